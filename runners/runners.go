@@ -1,0 +1,67 @@
+// Package runners runs programs on JavaScript engines: source text in, trace out.
+// Each kind of engine has a subpackage, so that importing this one links none.
+package runners
+
+import (
+	"context"
+
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// A Runner runs scripts on one engine. Its methods are safe for concurrent use.
+//
+// An engine's own failure is a trace and never an error: a crash, hang or flood
+// that recurs with one script alone is that script's Ending, and the other
+// scripts of its batch are run again. An error means that the job could not be
+// done, as with a broken prelude, or that ctx ended.
+type Runner interface {
+	Info() Info
+	// Run returns one trace for each script, by the fastest means that neither
+	// hides a fault nor causes one.
+	Run(ctx context.Context, batch []Script) ([]program.Trace, error)
+	// Replay runs one script as a user would: as a plain script, in a fresh page,
+	// process or runtime, under the engine's default settings.
+	Replay(ctx context.Context, script Script) (program.Trace, error)
+	// Restarts counts the crashes and hangs that no single script repeated.
+	Restarts() int
+	// Close stops the engine and removes its files.
+	Close() error
+}
+
+// Info describes an engine, and how to keep it busy.
+type Info struct {
+	Name, Version string
+	Host          program.Host
+	// Deviations is what the engine is known to depart from the standards in.
+	Deviations program.Deviations
+	// BatchSize is the number of scripts that one call of Run is best given.
+	BatchSize int
+	// Width is the number of calls of Run to keep going at once.
+	Width int
+}
+
+// A Script is a program as an engine gets it.
+type Script struct {
+	Source string
+	// Uses tells the runner what the script must not share with others, and
+	// whether it can run on a virtual clock.
+	Uses  program.Features
+	Setup program.Setup
+	// RealClock asks for real time from an engine that also has virtual time.
+	RealClock bool
+}
+
+// Options is what every runner can be given.
+type Options struct {
+	// Path names the engine's binary, in place of a search on PATH.
+	Path string
+	// Jobs is the number of cores to use. Zero means all.
+	Jobs int
+	// Prelude is the source of a script that runs before the programs.
+	Prelude string
+	// Transform is a command line that rewrites the programs, from standard input
+	// to standard output.
+	Transform string
+	// Isolate gives every script a process of its own, where there are processes.
+	Isolate bool
+}
