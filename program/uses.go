@@ -1,0 +1,190 @@
+package program
+
+import "strings"
+
+// globalFeatures and memberFeatures tell a feature by a name that a program mentions.
+var globalFeatures = map[string]Features{
+	"Promise": Promises, "queueMicrotask": Microtasks,
+	"setTimeout": Timeouts, "clearTimeout": Timeouts, "setInterval": Intervals, "clearInterval": Intervals,
+	"Date": LongTasks, "performance": LongTasks,
+	"MutationObserver": Mutations, "document": Events, "EventTarget": Events, "Event": Events, "CustomEvent": Events,
+	"AbortController": Aborts, "AbortSignal": Aborts, "MessageChannel": Channels, "postMessage": WindowMessages,
+	"onmessage": WindowMessages, "onerror": Errors, "onunhandledrejection": Rejections, "onrejectionhandled": Rejections,
+	"requestAnimationFrame": Frames, "cancelAnimationFrame": Frames,
+	"fetch": Fetch, "Response": Fetch, "navigator": Geolocation, "localStorage": Storage,
+	"setImmediate": Immediates, "clearImmediate": Immediates,
+}
+
+var memberFeatures = map[string]Features{
+	"all": Combinators, "allSettled": Combinators, "race": Combinators,
+	"try": PromiseTry, "withResolvers": WithResolvers, "fromAsync": FromAsync,
+	"nextTick": NextTick, "dispatchEvent": Events,
+}
+
+// argumentFeatures tell a feature by the first argument of require, on or addEventListener.
+var argumentFeatures = map[string]Features{
+	"error": Errors, "uncaughtException": Errors,
+	"unhandledrejection": Rejections, "rejectionhandled": Rejections, "unhandledRejection": Rejections, "rejectionHandled": Rejections,
+	"fs": Files, "fs/promises": Files, "timers/promises": TimerPromises,
+}
+
+// Uses returns the features that p's text shows it to use.
+func (p *Program) Uses() Features {
+	u := usage{found: Sync}
+	p.Inspect(u.note)
+	if u.globals&Mutations != 0 && !u.found.Has(Events) {
+		u.globals &^= Events // the document is there for the observer
+	}
+	u.add(Strict, p.Strict)
+	u.add(Modules, p.Setup.Module)
+	u.add(Clicks, len(p.Setup.Clicks) > 0)
+	u.add(Geolocation, p.Setup.DenyLocation)
+	return u.found | u.globals&^u.shadowed
+}
+
+type usage struct{ found, globals, shadowed Features }
+
+func (u *usage) note(n Syntax) bool {
+	DeclaredNames(n, func(name string) { u.shadowed |= globalFeatures[name] &^ Core })
+	switch n := n.(type) {
+	case *Ident:
+		u.globals |= globalFeatures[n.Name]
+	case *Member:
+		u.member(n)
+	case *Call:
+		u.call(n)
+	case *Import:
+		u.found |= argumentFeatures[strings.TrimPrefix(n.From, "node:")]
+	case *Function:
+		u.function(n)
+	case *FuncDecl:
+		u.function(n.Func)
+	case *ForEach:
+		u.add(ForAwait, n.Await)
+	case *Class:
+		u.add(Subclasses, isName(n.Extends, "Promise"))
+	case *ClassDecl:
+		u.note(n.Class)
+	case *Object:
+		for _, prop := range n.Props {
+			u.add(Thenables, prop.Name == "then")
+			u.add(OddThenables, prop.Name == "then" && prop.Kind == Getter)
+		}
+	case *Assign:
+		u.write(n.Target)
+	case *Unary:
+		if n.Op == Delete {
+			u.write(n.Operand)
+		}
+	}
+	return true
+}
+
+func (u *usage) add(feature Features, used bool) {
+	if used {
+		u.found |= feature
+	}
+}
+
+func (u *usage) function(f *Function) {
+	u.add(Async, f.Async && !f.Generator)
+	u.add(Generators, f.Generator && !f.Async)
+	u.add(AsyncGenerators, f.Generator && f.Async)
+	u.add(Strict, f.Strict)
+}
+
+func (u *usage) member(m *Member) {
+	if m.Name == "log" || m.Name == "then" {
+		return
+	}
+	u.found |= memberFeatures[m.Name]
+	u.add(Combinators, m.Name == "any" && isName(m.Object, "Promise"))
+	u.add(Events, m.Name == "click")
+	if isGlobalObject(m.Object) {
+		u.found |= globalFeatures[m.Name]
+	}
+}
+
+func (u *usage) call(c *Call) {
+	if len(c.Args) == 0 {
+		return
+	}
+	name, onGlobal := "", true
+	switch callee := c.Callee.(type) {
+	case *Ident:
+		name = callee.Name
+	case *Member:
+		name, onGlobal = callee.Name, isGlobalObject(callee.Object) || isName(callee.Object, "process")
+	default:
+	}
+	first, _ := c.Args[0].(*String)
+	switch name {
+	case "require", "on", "once", "addEventListener":
+		if first != nil && onGlobal {
+			u.found |= argumentFeatures[strings.TrimPrefix(first.Value, "node:")]
+			u.add(WindowMessages, first.Value == "message")
+		}
+	case "defineProperty":
+		u.add(Patches, isBuiltin(c.Args[0]))
+		u.add(OddThenables, !isBuiltin(c.Args[0]))
+	}
+}
+
+func (u *usage) write(target Expr) {
+	if m, ok := target.(*Member); ok {
+		patch := isBuiltin(m.Object)
+		u.add(Patches, patch)
+		u.add(OddThenables, !patch && (m.Name == "then" || m.Name == "constructor"))
+	} else if id, ok := target.(*Ident); ok {
+		u.add(Patches, globalFeatures[id.Name].Has(Core))
+	}
+}
+
+func isGlobalObject(e Expr) bool {
+	return isName(e, "window") || isName(e, "globalThis") || isName(e, "self") || isName(e, "global")
+}
+
+func isBuiltin(e Expr) bool {
+	if m, ok := e.(*Member); ok && m.Name == "prototype" {
+		e = m.Object
+	}
+	return isName(e, "Promise") || isName(e, "Object") || isName(e, "Array") || isName(e, "Function") || isGlobalObject(e)
+}
+
+// Host returns Node if p plainly uses Node's APIs, and Web otherwise. A program
+// that asks typeof process is written for both, and so counts as Web.
+func (p *Program) Host() Host {
+	nodeNames := map[string]bool{}
+	declared := map[string]bool{}
+	imports := false
+	p.Inspect(func(n Syntax) bool {
+		DeclaredNames(n, func(name string) { declared[name] = true })
+		switch n := n.(type) {
+		case *Import:
+			imports = true
+		case *Ident:
+			switch n.Name {
+			case "process", "require", "setImmediate", "clearImmediate", "__filename", "__dirname", "global", "module":
+				nodeNames[n.Name] = true
+			}
+		}
+		return true
+	})
+	for name := range nodeNames {
+		imports = imports || !declared[name] && !p.Detects(name)
+	}
+	if imports {
+		return Node
+	}
+	return Web
+}
+
+// Detects reports whether p asks with typeof for the given global.
+func (p *Program) Detects(global string) (found bool) {
+	p.Inspect(func(n Syntax) bool {
+		u, ok := n.(*Unary)
+		found = found || ok && u.Op == TypeOf && isName(u.Operand, global)
+		return !found
+	})
+	return found
+}

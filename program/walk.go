@@ -1,0 +1,295 @@
+package program
+
+// A Visitor is shown the places in a node that hold other nodes, in source
+// order, and may write to them. An optional place is shown even when it is nil.
+type Visitor interface {
+	Expr(*Expr)
+	Exprs(*[]Expr)
+	Stmt(*Stmt)
+	Stmts(*[]Stmt)
+	Props(*[]*Prop)
+}
+
+// Visit shows v the places directly inside n.
+func Visit(n Syntax, v Visitor) {
+	switch n := n.(type) {
+	case Expr:
+		visitExpr(n, v)
+	case Stmt:
+		visitStmt(n, v)
+	}
+}
+
+func visitExpr(e Expr, v Visitor) {
+	switch e := e.(type) {
+	case *Ident, *Number, *String, *Keyword:
+	case *Template:
+		for i := range e.Values {
+			v.Expr(&e.Values[i])
+		}
+	case *Array:
+		v.Exprs(&e.Items)
+	case *Object:
+		v.Props(&e.Props)
+	case *Function:
+		v.Exprs(&e.Params)
+		v.Stmts(&e.Body)
+	case *Class:
+		v.Expr(&e.Extends)
+		v.Props(&e.Members)
+	case *Unary:
+		v.Expr(&e.Operand)
+	case *Binary:
+		v.Expr(&e.Left)
+		v.Expr(&e.Right)
+	case *Assign:
+		v.Expr(&e.Target)
+		v.Expr(&e.Value)
+	case *Conditional:
+		v.Expr(&e.Test)
+		v.Expr(&e.Then)
+		v.Expr(&e.Else)
+	case *Call:
+		v.Expr(&e.Callee)
+		v.Exprs(&e.Args)
+	case *Member:
+		v.Expr(&e.Object)
+		v.Expr(&e.Computed)
+	case *Chain:
+		v.Expr(&e.Value)
+	case *Spread:
+		v.Expr(&e.Value)
+	case *Await:
+		v.Expr(&e.Value)
+	case *Yield:
+		v.Expr(&e.Value)
+	}
+}
+
+func visitStmt(s Stmt, v Visitor) {
+	switch s := s.(type) {
+	case *Branch:
+	case *ExprStmt:
+		v.Expr(&s.Value)
+	case *Decl:
+		for i := range s.Vars {
+			v.Expr(&s.Vars[i].Target)
+			v.Expr(&s.Vars[i].Init)
+		}
+	case *FuncDecl:
+		visitExpr(s.Func, v)
+	case *ClassDecl:
+		visitExpr(s.Class, v)
+	case *Import:
+		v.Expr(&s.Target)
+	case *Block:
+		v.Stmts(&s.Body)
+	case *If:
+		v.Expr(&s.Test)
+		v.Stmts(&s.Then)
+		v.Stmts(&s.Else)
+	case *For:
+		v.Stmt(&s.Init)
+		v.Expr(&s.Test)
+		v.Expr(&s.Update)
+		v.Stmts(&s.Body)
+	case *ForEach:
+		v.Expr(&s.Target)
+		v.Expr(&s.Over)
+		v.Stmts(&s.Body)
+	case *While:
+		v.Expr(&s.Test)
+		v.Stmts(&s.Body)
+	case *Switch:
+		v.Expr(&s.Value)
+		for i := range s.Cases {
+			v.Expr(&s.Cases[i].Test)
+			v.Stmts(&s.Cases[i].Body)
+		}
+	case *Try:
+		v.Stmts(&s.Body)
+		v.Expr(&s.Param)
+		if s.Catch != nil {
+			v.Stmts(&s.Catch.Body)
+		}
+		if s.Finally != nil {
+			v.Stmts(&s.Finally.Body)
+		}
+	case *Labeled:
+		v.Stmt(&s.Body)
+	case *Return:
+		v.Expr(&s.Value)
+	case *Throw:
+		v.Expr(&s.Value)
+	}
+}
+
+// Inspect calls enter for n and, wherever that returns true, for the nodes inside.
+func Inspect(n Syntax, enter func(Syntax) bool) {
+	if n != nil && enter(n) {
+		Visit(n, inspector(enter))
+	}
+}
+
+// Inspect calls the function Inspect for each statement of p.
+func (p *Program) Inspect(enter func(Syntax) bool) { inspector(enter).Stmts(&p.Body) }
+
+type inspector func(Syntax) bool
+
+func (enter inspector) Expr(e *Expr) { Inspect(*e, enter) }
+func (enter inspector) Stmt(s *Stmt) { Inspect(*s, enter) }
+
+func (enter inspector) Exprs(list *[]Expr) {
+	for _, e := range *list {
+		Inspect(e, enter)
+	}
+}
+
+func (enter inspector) Stmts(list *[]Stmt) {
+	for _, s := range *list {
+		Inspect(s, enter)
+	}
+}
+
+func (enter inspector) Props(list *[]*Prop) {
+	for _, p := range *list {
+		Inspect(p.Computed, enter)
+		Inspect(p.Value, enter)
+	}
+}
+
+// BoundNames calls each for every name that a pattern binds.
+func BoundNames(pattern Expr, each func(*Ident)) {
+	switch p := pattern.(type) {
+	case *Ident:
+		each(p)
+	case *Assign:
+		BoundNames(p.Target, each)
+	case *Spread:
+		BoundNames(p.Value, each)
+	case *Array:
+		for _, item := range p.Items {
+			BoundNames(item, each)
+		}
+	case *Object:
+		for _, prop := range p.Props {
+			BoundNames(prop.Value, each)
+		}
+	default:
+	}
+}
+
+// DeclaredNames calls each for every name that n itself declares: the variables
+// of a declaration or a loop, a function's name and parameters, and the like.
+func DeclaredNames(n Syntax, each func(name string)) {
+	ident := func(id *Ident) { each(id.Name) }
+	switch n := n.(type) {
+	case *Decl:
+		for _, v := range n.Vars {
+			BoundNames(v.Target, ident)
+		}
+	case *ForEach:
+		if n.Kind != "" {
+			BoundNames(n.Target, ident)
+		}
+	case *Import:
+		BoundNames(n.Target, ident)
+	case *Try:
+		BoundNames(n.Param, ident)
+	case *FuncDecl:
+		DeclaredNames(n.Func, each)
+	case *ClassDecl:
+		each(n.Class.Name)
+	case *Function:
+		if n.Name != "" {
+			each(n.Name)
+		}
+		for _, param := range n.Params {
+			BoundNames(param, ident)
+		}
+	}
+}
+
+// VarNames calls each for every name that body declares with var, at any depth
+// short of another function.
+func VarNames(body []Stmt, each func(*Ident)) {
+	for _, s := range body {
+		switch s := s.(type) {
+		case *Decl:
+			for _, v := range s.Vars {
+				if s.Kind == VarDecl {
+					BoundNames(v.Target, each)
+				}
+			}
+		case *ForEach:
+			if s.Kind == VarDecl {
+				BoundNames(s.Target, each)
+			}
+		default:
+		}
+		Bodies(s, func(inner []Stmt) { VarNames(inner, each) })
+	}
+}
+
+// Bodies calls each for every list of statements directly inside s, leaving out
+// those of functions.
+func Bodies(s Stmt, each func([]Stmt)) {
+	switch s := s.(type) {
+	case *Block:
+		each(s.Body)
+	case *If:
+		each(s.Then)
+		each(s.Else)
+	case *For:
+		each([]Stmt{s.Init})
+		each(s.Body)
+	case *ForEach:
+		each(s.Body)
+	case *While:
+		each(s.Body)
+	case *Labeled:
+		each([]Stmt{s.Body})
+	case *Switch:
+		for _, c := range s.Cases {
+			each(c.Body)
+		}
+	case *Try:
+		each(s.Body)
+		for _, block := range [...]*Block{s.Catch, s.Finally} {
+			if block != nil {
+				each(block.Body)
+			}
+		}
+	default:
+	}
+}
+
+// LexicalNames calls each for every name that body itself declares with let,
+// const, class or import.
+func LexicalNames(body []Stmt, each func(name string, at Pos, constant bool)) {
+	for _, s := range body {
+		switch s := s.(type) {
+		case *Decl:
+			for _, v := range s.Vars {
+				if s.Kind != VarDecl {
+					BoundNames(v.Target, func(id *Ident) { each(id.Name, id.Pos, s.Kind == Const) })
+				}
+			}
+		case *Import:
+			BoundNames(s.Target, func(id *Ident) { each(id.Name, id.Pos, true) })
+		case *ClassDecl:
+			each(s.Class.Name, s.Pos, false)
+		default:
+		}
+	}
+}
+
+// SimpleParams reports whether all of f's parameters are plain names.
+func (f *Function) SimpleParams() bool {
+	for _, param := range f.Params {
+		if _, ok := param.(*Ident); !ok {
+			return false
+		}
+	}
+	return true
+}
