@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners/internal/child"
 )
 
 // A Runner runs scripts on one engine. Its methods are safe for concurrent use.
@@ -65,3 +66,6 @@ type Options struct {
 	// Isolate gives every script a process of its own, where there are processes.
 	Isolate bool
 }
+
+// ErrNotFound is wrapped by the error of a constructor whose engine is not installed.
+var ErrNotFound = child.ErrNotFound

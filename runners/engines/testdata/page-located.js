@@ -1,0 +1,1 @@
+navigator.geolocation.getCurrentPosition(({ coords }) => console.log(coords.latitude, coords.longitude));

@@ -1,0 +1,5 @@
+console.log(document.body.childNodes.length, localStorage.getItem('key'));
+document.body.append('text');
+localStorage.setItem('key', 'value');
+addEventListener('message', (event) => alert(event.data));
+postMessage('message', '*');

@@ -1,0 +1,136 @@
+package batch
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// fanOut is the number of parts that a failed chunk is split into. It is more than
+// two because each round of a hang costs a timeout.
+const fanOut = 8
+
+// A run is one batch on its way through an engine. A script's id is its index.
+type run struct {
+	*supervisor
+	scripts []Script
+	traces  []program.Trace
+	// transformed bundles the whole batch, when there is a transformer.
+	transformed string
+}
+
+func (r *run) all(ctx context.Context) (err error) {
+	lanes := map[Lane][]int{}
+	var bundled []int
+	for id, script := range r.scripts {
+		var lane Lane
+		if !script.Setup.Module {
+			lane, bundled = r.engine.Lane(script), append(bundled, id)
+		}
+		lanes[lane] = append(lanes[lane], id)
+	}
+	if r.transform != "" && bundled != nil {
+		if r.transformed, err = transform(ctx, r.transform, bundle(r.scripts, bundled)); err != nil {
+			return err
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for lane, ids := range lanes {
+		for ids := range slices.Chunk(ids, max(lane.Size, 1)) {
+			group.Go(func() error {
+				if lane.Size == 0 {
+					return r.plain(ctx, ids[0])
+				}
+				failed, err := r.chunk(ctx, lane, ids)
+				if failed && err == nil && !slices.ContainsFunc(ids, r.blamed) {
+					r.restarts.Add(1)
+				}
+				return err
+			})
+		}
+	}
+	return group.Wait()
+}
+
+// chunk finds the traces of some scripts, and reports whether the engine failed on
+// the first try. Only a replay can blame a script for that.
+func (r *run) chunk(ctx context.Context, lane Lane, ids []int) (failed bool, err error) {
+	traces, err := r.engine.Run(ctx, r.cut(lane, ids))
+	failure, broke := errors.AsType[Failure](err)
+	if err != nil && !broke {
+		return false, err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	switch {
+	case !broke:
+		for i, id := range ids {
+			if r.traces[id] = traces[i]; traces[i].End != program.Idle {
+				failed = true
+				group.Go(func() error { return r.alone(ctx, id) })
+			}
+		}
+	case len(ids) == 1:
+		group.Go(func() error { return r.alone(ctx, ids[0]) })
+	default:
+		for part := range slices.Chunk(ids, (len(ids)+fanOut-1)/fanOut) {
+			group.Go(func() error {
+				_, err := r.chunk(ctx, lane, part)
+				return err
+			})
+		}
+	}
+	return failed || failure.End != program.Idle, group.Wait()
+}
+
+func (r *run) cut(lane Lane, ids []int) Chunk {
+	chunk := Chunk{Lane: lane, IDs: ids, Bundle: r.transformed, Scripts: make([]Script, len(ids))}
+	for i, id := range ids {
+		chunk.Scripts[i] = r.scripts[id]
+	}
+	if chunk.Bundle == "" {
+		chunk.Bundle = bundle(r.scripts, ids)
+	}
+	return chunk
+}
+
+// plain runs a script that shares no realm, without starting the transformer again
+// unless that fails: the fault may lie in another script of the bundle.
+func (r *run) plain(ctx context.Context, id int) (err error) {
+	if script := r.scripts[id]; r.transformed != "" && !script.Setup.Module {
+		script.Source = extract(r.transformed, id)
+		if r.traces[id], err = r.replay(ctx, script, ""); err != nil || !r.blamed(id) {
+			return err
+		}
+	}
+	return r.alone(ctx, id)
+}
+
+func (r *run) alone(ctx context.Context, id int) (err error) {
+	r.traces[id], err = r.replay(ctx, r.scripts[id], r.transform)
+	return err
+}
+
+func (r *run) blamed(id int) bool { return r.traces[id].End != program.Idle }
+
+// replay believes a crash only the second time, since an engine can also be killed
+// from outside.
+func (s *supervisor) replay(ctx context.Context, script Script, transformer string) (trace program.Trace, err error) {
+	if err := s.replays.Acquire(ctx, 1); err != nil {
+		return trace, err
+	}
+	defer s.replays.Release(1)
+	if script.Source, err = transform(ctx, transformer, withoutHashbang(script.Source)); err != nil {
+		return trace, err
+	}
+	if trace, err = s.engine.Replay(ctx, script); err != nil || trace.End != program.Crashed {
+		return trace, err
+	}
+	if trace, err = s.engine.Replay(ctx, script); err == nil && trace.End == program.Idle {
+		s.restarts.Add(1)
+	}
+	return trace, err
+}

@@ -1,0 +1,72 @@
+// supplyPerformance gives performance.now to an engine that lacks it.
+function supplyPerformance(global) {
+  const { hrtime } = global.process || {};
+  const precise = () => { const time = hrtime(); return time[0] * 1e3 + time[1] / 1e6; };
+  if (!global.performance) global.performance = { now: hrtime ? precise : global.Date.now };
+}
+
+// clockOf returns the clock that programs see now, which a prelude may have faked.
+function clockOf(global) {
+  const owner = global.performance;
+  return owner.now ? owner.now.bind(owner) : () => NaN;
+}
+
+// watchTimers wraps the timer functions, passing everything through, and returns the
+// live timers as a map from handle to delay. It calls changed(delay) when one is
+// set or has run, and changed(0) when one is done with.
+function watchTimers(global, changed) {
+  const { apply } = Reflect;
+  const live = new Map();
+  const wrap = (name, wrapper) => {
+    const original = global[name];
+    if (typeof original === 'function') global[name] = Object.defineProperties(wrapper(original), symbolsOf(original));
+  };
+  // Node's util.promisify looks for a symbol on setTimeout.
+  const symbolsOf = (original) => Object.getOwnPropertySymbols(original).reduce(
+    (found, symbol) => ((found[symbol] = Object.getOwnPropertyDescriptor(original, symbol)), found), {});
+
+  const setter = (repeats) => (set) => function (callback, delay) {
+    if (typeof callback !== 'function') return apply(set, this, arguments);
+    // Coercing an object would call the program's valueOf once too often.
+    const wait = typeof delay === 'number' || typeof delay === 'string' ? delay | 0 : 0;
+    let handle;
+    arguments[0] = function () {
+      const wasLive = repeats ? live.has(handle) : live.delete(handle);
+      try {
+        return apply(callback, this, arguments);
+      } finally {
+        if (wasLive) changed(live.has(handle) ? wait : 0);
+      }
+    };
+    handle = apply(set, this, arguments);
+    live.set(handle, wait);
+    changed(wait);
+    return handle;
+  };
+  const clearer = (clear) => function (handle) {
+    const result = apply(clear, this, arguments);
+    if (live.delete(typeof handle === 'string' ? +handle : handle)) changed(0);
+    return result;
+  };
+
+  wrap('setTimeout', setter(false));
+  wrap('setInterval', setter(true));
+  wrap('clearTimeout', clearer);
+  wrap('clearInterval', clearer);
+  return live;
+}
+
+// announceWaits tells expect, at every sign of life from a timer, for how many
+// milliseconds the program may now rightly be silent.
+function announceWaits(global, expect) {
+  const manyTimers = 100;
+  let longest = 0;
+  const live = watchTimers(global, (delay) => {
+    if (live.size < manyTimers) {
+      longest = 0;
+      live.forEach((wait) => { if (wait > longest) longest = wait; });
+    }
+    if (delay > longest) longest = delay;
+    expect(longest);
+  });
+}

@@ -1,0 +1,175 @@
+package harness
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners/internal/batch"
+	"github.com/loopcheck/loopcheck/runners/internal/child"
+)
+
+const (
+	// mark tells a record from whatever else the engine prints.
+	mark = "@loopcheck "
+	// longestRecord bounds the memory that one console call can take.
+	longestRecord = 64 << 20
+)
+
+// A Stream carries a harness's records from the engine to their reader.
+type Stream struct {
+	pipe  *io.PipeWriter
+	lines *bufio.Scanner
+	life  context.Context
+	end   context.CancelCauseFunc
+}
+
+// A Quit ends the stream of an engine that stopped with a complaint. That is the
+// script's doing if it has begun, and else a crash.
+type Quit struct{ Said string }
+
+// Error returns the complaint.
+func (q Quit) Error() string { return q.Said }
+
+// NewStream returns a stream that nothing has been written to.
+func NewStream() *Stream {
+	reader, writer := io.Pipe()
+	lines := bufio.NewScanner(reader)
+	lines.Buffer(make([]byte, 16<<10), longestRecord)
+	life, end := context.WithCancelCause(context.Background())
+	return &Stream{writer, lines, life, end}
+}
+
+// Write takes what the engine printed, and waits until it is read.
+func (s *Stream) Write(p []byte) (int, error) { return s.pipe.Write(p) }
+
+// End says that no more will come: because of a batch.Failure, of another error, or
+// with nil because the engine has finished. Only the first call counts.
+func (s *Stream) End(cause error) {
+	if cause == nil {
+		cause = io.EOF
+	}
+	s.end(cause)
+	_ = s.pipe.CloseWithError(s.Cause())
+}
+
+// Cause returns why the stream has ended, and nil while it has not.
+func (s *Stream) Cause() error { return context.Cause(s.life) }
+
+// Ended is closed when the stream has ended.
+func (s *Stream) Ended() <-chan struct{} { return s.life.Done() }
+
+// Chunk reads the traces of a chunk.
+func (s *Stream) Chunk(ctx context.Context, chunk batch.Chunk) ([]program.Trace, error) {
+	traces, err := s.read(ctx, len(chunk.IDs), batch.ChunkPatience)
+	for i := range traces {
+		traces[i].Crowded = chunk.Lane.Together && len(traces) > 1
+	}
+	return traces, err
+}
+
+// Plain reads the trace of a replay, which may make no progress for patience.
+func (s *Stream) Plain(ctx context.Context, patience time.Duration) (program.Trace, error) {
+	traces, err := s.read(ctx, 1, patience)
+	if failure, ok := errors.AsType[batch.Failure](err); ok {
+		traces[0].End, traces[0].Detail, err = failure.End, failure.Detail, nil
+	}
+	return traces[0], err
+}
+
+func (s *Stream) read(ctx context.Context, scripts int, patience time.Duration) (traces []program.Trace, err error) {
+	defer func() {
+		if err != nil {
+			s.End(err)
+		}
+	}()
+	defer context.AfterFunc(ctx, func() { s.End(ctx.Err()) })()
+	watchdog := time.AfterFunc(patience, func() { s.End(batch.Hang) })
+	defer watchdog.Stop()
+
+	traces = make([]program.Trace, scripts)
+	begun, waits := 0, 0
+	var noise child.Quote
+	for s.lines.Scan() {
+		other, record, found := strings.Cut(s.lines.Text(), mark)
+		if !found {
+			_, _ = fmt.Fprintln(&noise, other)
+			continue
+		}
+		switch kind, rest, _ := strings.Cut(record, " "); kind {
+		case "line":
+			if err := addLine(traces, rest); err != nil {
+				return traces, err
+			}
+		case "begin":
+			begun++
+			watchdog.Reset(patience)
+		case "wait":
+			delay, _ := strconv.Atoi(rest)
+			waits++
+			if wait := time.Duration(delay) * time.Millisecond; batch.Excused(waits, wait) {
+				watchdog.Reset(patience + wait)
+			}
+		case "prelude":
+			return traces, fmt.Errorf("prelude: %s", unquote(rest))
+		case "refused":
+			return traces, batch.Failure{Detail: unquote(rest)}
+		case "done":
+			return traces, nil
+		}
+	}
+	err = s.lines.Err()
+	if errors.Is(err, bufio.ErrTooLong) {
+		return traces, batch.Flood
+	}
+	if quit, ok := errors.AsType[Quit](err); ok || err == nil {
+		if begun == scripts {
+			return traces, nil
+		}
+		err = batch.Failure{End: program.Crashed, Detail: cmp.Or(quit.Said, "the engine ended without running the script")}
+	}
+	if failure, ok := errors.AsType[batch.Failure](err); ok {
+		failure.Detail = noise.Explain(failure)
+		return traces, failure
+	}
+	return traces, err
+}
+
+// addLine takes the fields of a line record: index, microseconds and text.
+func addLine(traces []program.Trace, fields string) error {
+	number, rest, _ := strings.Cut(fields, " ")
+	stamp, text, _ := strings.Cut(rest, " ")
+	index, err := strconv.Atoi(number)
+	if err != nil || index < 0 || index >= len(traces) {
+		return batch.Failure{End: program.Crashed, Detail: "the engine garbled a line: " + fields}
+	}
+	trace := &traces[index]
+	micros, err := strconv.Atoi(stamp)
+	trace.Print(unquote(text), float64(micros)/1000)
+	if err != nil || len(trace.Stamps) != len(trace.Lines) {
+		trace.Stamps = nil // there is no clock
+	}
+	if len(trace.Lines) > program.MaxLines {
+		return batch.Flood
+	}
+	return nil
+}
+
+func unquote(quoted string) string {
+	if len(quoted) >= 2 && !strings.Contains(quoted, `\`) {
+		return quoted[1 : len(quoted)-1]
+	}
+	var text string
+	if json.Unmarshal([]byte(quoted), &text) != nil {
+		return quoted
+	}
+	return text
+}

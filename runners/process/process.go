@@ -1,0 +1,148 @@
+// Package process runs programs on engines that are commands: Node, a preset, or any
+// command line that runs a script file.
+package process
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
+	"github.com/loopcheck/loopcheck/runners/internal/batch"
+	"github.com/loopcheck/loopcheck/runners/internal/child"
+	"github.com/loopcheck/loopcheck/runners/internal/harness"
+)
+
+// processesPerCore is more than one because a program on the real clock mostly waits.
+const processesPerCore = 6
+
+// nodeEndings are the exit statuses with which Node ends a program in good order: an
+// uncaught error, one in the listener for those, and a top-level await that is left.
+var nodeEndings = []int{1, 7, 13}
+
+// A command is an engine that starts a process for each chunk and each replay.
+type command struct {
+	argv  func(file string) []string
+	shell harness.Shell
+	// batches says that the harness can start a script from a task that is as good as
+	// the top level.
+	batches bool
+
+	cores int
+	dir   string
+	files atomic.Int64
+	slots *semaphore.Weighted
+}
+
+// open makes a runner of engine, which is c or is built on it.
+func (c *command) open(ctx context.Context, engine batch.Engine, info runners.Info, options runners.Options) (_ runners.Runner, err error) {
+	if c.dir, err = os.MkdirTemp("", "loopcheck-"); err != nil {
+		return nil, err
+	}
+	c.cores = batch.Cores(options.Jobs)
+	c.shell.Host, c.shell.Prelude = info.Host, options.Prelude
+	c.batches = c.batches && !options.Isolate
+	c.slots = semaphore.NewWeighted(int64(processesPerCore * c.cores))
+	info.BatchSize, info.Width = 32, c.cores
+	if c.batches {
+		info.BatchSize, info.Width = 256, 3*c.cores
+	}
+	runner := batch.New[runners.Script](ctx, info, engine, batch.Config{Transform: options.Transform, Replays: processesPerCore * c.cores})
+	if err := runner.Check(ctx); err != nil {
+		return nil, err
+	}
+	return runner, nil
+}
+
+func (c *command) Close() error { return child.RemoveAll(c.dir) }
+
+func (c *command) Lane(script batch.Script) batch.Lane {
+	switch {
+	case !c.batches:
+		return batch.Lane{}
+	case !harness.Exclusive(script):
+		return batch.Lane{Size: 256, Width: 2 * c.cores, Together: true}
+	case c.shell.Host == program.Node:
+		return batch.Lane{Size: 16, Width: processesPerCore * c.cores}
+	}
+	return batch.Lane{} // a shell cannot tell when one script is over
+}
+
+func (c *command) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trace, error) {
+	if err := c.slots.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer c.slots.Release(1)
+	stream, stop, err := c.start(c.shell.Chunk(chunk), c.extension(), nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer stop()
+	return stream.Chunk(ctx, chunk)
+}
+
+func (c *command) Replay(ctx context.Context, script batch.Script) (program.Trace, error) {
+	extension, endings := c.extension(), []int(nil)
+	if script.Setup.Module {
+		extension = ".mjs"
+	}
+	if c.shell.Host == program.Node {
+		endings = nodeEndings
+	}
+	stream, stop, err := c.start(c.shell.Plain(script), extension, nil, endings)
+	if err != nil {
+		return program.Trace{}, err
+	}
+	defer stop()
+	return stream.Plain(ctx, batch.ReplayPatience)
+}
+
+func (c *command) extension() string {
+	if c.shell.Host == program.Node {
+		return ".cjs"
+	}
+	return ".js"
+}
+
+// start runs source from a file. Any exit status but zero and the endings is a crash.
+func (c *command) start(source, extension string, input *os.File, endings []int) (_ *harness.Stream, stop func(), err error) {
+	file := filepath.Join(c.dir, "program"+strconv.FormatInt(c.files.Add(1), 10)+extension)
+	if err := os.WriteFile(file, []byte(source), 0o600); err != nil {
+		return nil, nil, err
+	}
+	var said child.Quote
+	stream := harness.NewStream()
+	cmd := child.Command(context.Background(), c.argv(file)...)
+	cmd.Env = append(os.Environ(), "NO_COLOR=1")
+	cmd.Stdout, cmd.Stderr = stream, &said
+	if input != nil {
+		cmd.Stdin = input
+	}
+	kill, err := child.Start(cmd, func(err error) {
+		exit, exited := errors.AsType[*exec.ExitError](err)
+		switch {
+		case err == nil:
+			stream.End(nil)
+		case exited && slices.Contains(endings, exit.ExitCode()):
+			stream.End(harness.Quit{Said: said.Explain(err)})
+		default:
+			stream.End(batch.Failure{End: program.Crashed, Detail: said.Explain(err)})
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return stream, func() {
+		stream.End(nil)
+		kill()
+		_ = os.Remove(file) // Close removes the folder in any case
+	}, nil
+}
