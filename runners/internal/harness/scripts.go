@@ -7,6 +7,7 @@ import (
 	"embed"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/loopcheck/loopcheck/program"
@@ -77,24 +78,26 @@ type Shell struct {
 
 // Chunk returns a file that runs the chunk.
 func (s Shell) Chunk(chunk batch.Chunk) string {
-	return "(function (harness) {\n" + run(chunk) + "\n})(" + s.harness("nodeChunkHost") + ");\n"
+	if s.Host == program.Node {
+		// Bun drops a 'use strict' from any function that it finds in a file.
+		return s.harness("nodeChunkHost") + ".evaluate(" + literal(run(chunk)) + ");\n"
+	}
+	return "(function (harness) {\n" + run(chunk) + "\n})(" + s.harness("") + ");\n"
 }
 
 // Plain returns a file that runs the script as its main program.
 func (s Shell) Plain(script batch.Script) string {
 	start := s.harness("nodeHost") + ".adopt({})"
-	if script.Setup.Module {
-		return start + "();\n" + script.Source
+	if s.Host == program.Node || script.Setup.Module {
+		return prologue.FindString(script.Source) + ";" + start + "();\n" + script.Source
 	}
 	// On the web an uncaught exception ends the script, and not the event loop.
-	catch := "catch (uncaught) {}"
-	if s.Host == program.Node {
-		catch = ""
-	}
-	// The function keeps a 'use strict' at the start of a body.
-	return fmt.Sprintf("(function (main, settle) { try { main.call(this); } %s finally { settle(); } }).call(this, function () {\n%s\n}, %s);\n",
-		catch, script.Source, start)
+	return fmt.Sprintf("(function (main, settle) { try { main.call(this); } catch (uncaught) {} settle(); }).call(this, function () {\n%s\n}, %s);\n",
+		script.Source, start)
 }
+
+// prologue matches the start of a script up to its 'use strict'.
+var prologue = regexp.MustCompile(`^(?:\s|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*['"]use strict['"];?`)
 
 func (s Shell) harness(nodeHost string) string {
 	host, file := "shellHost(global, "+cmp.Or(s.BareTimer, "null")+")", "shell"

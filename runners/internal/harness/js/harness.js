@@ -1,14 +1,15 @@
 // createHarness runs programs on a host, and writes what they print as records,
 // which stream.go reads. It uses no promise, and nothing that it looks up after the
 // prelude has run. A host has:
-//   write(record)          sends one line out
-//   task(fn)               calls fn from a fresh task, in order of request
-//   whenIdle(job, fn)      calls fn from a fresh task once nothing is left to run
+//   write(record)            sends one line out
+//   task(fn)                 calls fn from a fresh task, in order of request
+//   whenIdle(job, fn)        calls fn from a fresh task once nothing is left to run
 // and may have:
-//   done()                 says that the host's user waits for the end of the records
-//   enter(job, silence)    says which program has the realm to itself, if any
-//   checkpoint()           returns a function that undoes what programs left behind
-//   relay(log)             returns what programs get in place of log
+//   done()                   says that the host's user waits for the end of the records
+//   enter(job, silence)      says which program has the realm to itself, if any
+//   checkpoint()             returns a function that undoes what programs left behind
+//   evaluate(text, harness)  runs a command, with the harness in scope
+//   relay(log)               returns what programs get in place of log
 function createHarness(global, host, config) {
   const { apply, ownKeys, getOwnPropertyDescriptor, defineProperty, deleteProperty } = Reflect;
   const { stringify } = JSON;
@@ -78,11 +79,11 @@ function createHarness(global, host, config) {
   function checkpoint() {
     const globals = ['Promise', 'queueMicrotask', 'setTimeout', 'setInterval', 'clearTimeout', 'clearInterval',
       'setImmediate', 'requestAnimationFrame', 'fetch'];
+    const tidy = host.checkpoint();
     const classes = patchable.concat(global.Promise || []);
     const unpatch = classes.concat(classes.map((each) => each.prototype))
       .map((object) => snapshot(object, ownKeys, ownKeys(object)))
       .concat(snapshot(global, keys, globals));
-    const tidy = host.checkpoint();
     return (job) => {
       if (job.patches) for (let i = 0; i < unpatch.length; i++) unpatch[i]();
       if (job.untidy) tidy();
@@ -97,8 +98,9 @@ function createHarness(global, host, config) {
   }
 
   let restore;
-  return {
+  const harness = {
     record,
+    evaluate: (command) => host.evaluate(command, harness),
 
     // run runs the programs that a bundle defines.
     run(jobs, together, bundle) {
@@ -142,4 +144,5 @@ function createHarness(global, host, config) {
       return () => { if (host.done || drain) settle(job, finish); };
     },
   };
+  return harness;
 }

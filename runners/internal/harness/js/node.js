@@ -35,7 +35,7 @@ function supplyRequire(global) {
 // silences the program that it would have ended. Among programs that run side by
 // side nothing tells whose it is, so the chunk is refused.
 function nodeChunkHost(global, config) {
-  const { process } = global;
+  const { Function, process } = global;
   const events = ['uncaughtException', 'unhandledRejection', 'rejectionHandled'];
   let silence;
   const host = Object.assign(nodeHost(global, config), {
@@ -44,6 +44,14 @@ function nodeChunkHost(global, config) {
     refuse(error) {
       host.write(config.mark + 'refused ' + JSON.stringify(error instanceof Error ? error.message : typeof error));
       host.done();
+    },
+    evaluate(command, harness) {
+      try {
+        new Function('harness', 'require', 'module', 'exports', '__filename', '__dirname', command)(
+          harness, require, module, exports, __filename, __dirname);
+      } catch (error) {
+        host.refuse(error);
+      }
     },
     checkpoint() {
       const kept = events.map((event) => process.listeners(event));
@@ -62,7 +70,7 @@ function nodeChunkHost(global, config) {
 // reads while blocking, so that the pipe does not keep the loop from being idle.
 function serveNode(global, config) {
   const { readSync, writeSync } = require('fs');
-  const { Buffer, Function, process } = global;
+  const { Buffer, process } = global;
   const host = nodeChunkHost(global, config);
   let unsent = '';
 
@@ -79,12 +87,7 @@ function serveNode(global, config) {
   host.write = (record) => { if ((unsent += record + '\n').length > config.buffer) flush(); };
   host.done = () => {
     flush();
-    try {
-      new Function('harness', 'require', 'module', 'exports', '__filename', '__dirname', read(+read(10)))(
-        harness, require, module, exports, __filename, __dirname);
-    } catch (error) {
-      host.refuse(error);
-    }
+    harness.evaluate(read(+read(10)));
   };
   const harness = createHarness(global, host, config);
   host.whenIdle({}, host.done);

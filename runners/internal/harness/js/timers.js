@@ -16,6 +16,7 @@ function clockOf(global) {
 // set or has run, and changed(0) when one is done with.
 function watchTimers(global, changed) {
   const { apply } = Reflect;
+  const { slice } = Array.prototype;
   const live = new Map();
   const wrap = (name, wrapper) => {
     const original = global[name];
@@ -29,8 +30,9 @@ function watchTimers(global, changed) {
     if (typeof callback !== 'function') return apply(set, this, arguments);
     // Coercing an object would call the program's valueOf once too often.
     const wait = typeof delay === 'number' || typeof delay === 'string' ? delay | 0 : 0;
+    const args = apply(slice, arguments, []);
     let handle;
-    arguments[0] = function () {
+    args[0] = function () {
       const wasLive = repeats ? live.has(handle) : live.delete(handle);
       try {
         return apply(callback, this, arguments);
@@ -38,7 +40,7 @@ function watchTimers(global, changed) {
         if (wasLive) changed(live.has(handle) ? wait : 0);
       }
     };
-    handle = apply(set, this, arguments);
+    handle = apply(set, this, args);
     live.set(handle, wait);
     changed(wait);
     return handle;
