@@ -69,9 +69,9 @@ func chromeLane(script batch.Script, cores int) batch.Lane {
 	case script.Setup.DenyLocation:
 		return batch.Lane{Size: 8, Width: 2, DenyLocation: true}
 	case !script.RealClock && !script.Uses.Has(realTime) && len(script.Setup.Clicks) == 0:
-		return batch.Lane{Size: 512, Width: cores, Virtual: true, Patching: script.Uses.Has(program.Patches)}
+		return batch.Lane{Size: 512, Width: cores + 1, Virtual: true, Patching: script.Uses.Has(program.Patches)}
 	case harness.Exclusive(script):
-		return batch.Lane{Size: 8, Width: min(6*cores, 24)}
+		return batch.Lane{Size: 12, Width: min(6*cores, 24)}
 	}
 	return batch.Lane{Size: 256, Width: cores, Together: true}
 }

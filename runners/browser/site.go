@@ -13,7 +13,9 @@ import (
 )
 
 const (
-	pageText = `<!doctype html><html><head><link rel="icon" href="data:,"><script defer src="/harness.js"></script></head><body></body></html>`
+	// pageText is not displayed, which saves the work of laying it out and painting it.
+	pageText = `<!doctype html><html><head><link rel="icon" href="data:,"><style>html { display: none }</style>` +
+		`<script defer src="/harness.js"></script></head><body></body></html>`
 	// contentPolicy keeps a program's requests on its own site.
 	contentPolicy = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'none'"
 )
@@ -39,16 +41,18 @@ func newSite(script, source string) (*site, error) {
 	routes.Handle("GET /harness.js", text("text/javascript", script))
 	routes.Handle("GET /program.js", text("text/javascript", source))
 	routes.Handle("/response", text("application/json", program.ResponseBody))
+	output := func(_ http.ResponseWriter, r *http.Request) {
+		_, _ = io.Copy(s.stream, r.Body) // the stream's reader learns of a page that died
+	}
+	routes.HandleFunc("POST /output", output)
 	routes.HandleFunc("POST /next", func(w http.ResponseWriter, r *http.Request) {
+		output(w, r)
 		markReady()
 		select {
 		case command := <-s.commands:
 			text("text/plain", command)(w, r)
 		case <-r.Context().Done():
 		}
-	})
-	routes.HandleFunc("POST /output", func(_ http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(s.stream, r.Body) // the stream's reader learns of a page that died
 	})
 	routes.HandleFunc("POST /click", func(w http.ResponseWriter, r *http.Request) {
 		if s.click == nil {

@@ -92,13 +92,13 @@ func (e virtualEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Tr
 }
 
 func (e virtualEngine) Replay(ctx context.Context, script batch.Script) (program.Trace, error) {
-	return replay(ctx, script, func(ctx context.Context, plain source, id int) (program.Trace, error) {
+	return replay(script, func(plain source) (program.Trace, error) {
 		session, err := e.open(ctx, plain, batch.ReplayPatience)
 		if err != nil {
 			return program.Trace{}, err
 		}
 		defer session.close()
-		return session.run(id), nil
+		return session.run(0), nil
 	})
 }
 

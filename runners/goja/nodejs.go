@@ -22,11 +22,10 @@ import (
 const (
 	// loopsPerCore is high because a loop on the real clock mostly waits.
 	loopsPerCore = 96
-	// A loop is stuck when, with every timer overdue, it has answered stuckAfter
-	// pings in a row and done nothing else. Counting them is safe under load, where
-	// a timeout would not be.
-	pingEvery  = 20 * time.Millisecond
-	stuckAfter = 12
+	// A loop is stuck when, with every timer overdue, it has answered so many pings
+	// in a row and done nothing else. Unlike a timeout, a count stretches under load.
+	pingEvery               = 20 * time.Millisecond
+	chunkPings, replayPings = 25, 100
 )
 
 // NewNodeJS returns a runner for the stock event loop and console of
@@ -61,7 +60,7 @@ func (e stockEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trac
 	group, ctx := errgroup.WithContext(ctx)
 	for i, id := range chunk.IDs {
 		group.Go(func() (err error) {
-			traces[i], err = e.run(ctx, bundle, id)
+			traces[i], err = e.run(ctx, bundle, id, chunkPings)
 			return err
 		})
 	}
@@ -69,10 +68,10 @@ func (e stockEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trac
 }
 
 func (e stockEngine) Replay(ctx context.Context, script batch.Script) (program.Trace, error) {
-	return replay(ctx, script, e.run)
+	return replay(script, func(plain source) (program.Trace, error) { return e.run(ctx, plain, 0, replayPings) })
 }
 
-func (e stockEngine) run(ctx context.Context, code source, id int) (program.Trace, error) {
+func (e stockEngine) run(ctx context.Context, code source, id int, stuckAfter int32) (program.Trace, error) {
 	if err := e.loops.Acquire(ctx, 1); err != nil {
 		return program.Trace{}, err
 	}
@@ -80,7 +79,7 @@ func (e stockEngine) run(ctx context.Context, code source, id int) (program.Trac
 	loop := newStockLoop()
 	done := make(chan struct{})
 	defer close(done)
-	go loop.watch(ctx, done)
+	go loop.watch(ctx, done, stuckAfter)
 
 	if err := loop.prepare(e.prelude); err != nil {
 		loop.events.Terminate()
@@ -162,7 +161,7 @@ func (l *stockLoop) expect(call js.FunctionCall) js.Value {
 }
 
 // watch stops the loop if it is stuck or ctx ends, and goes on stopping it until done.
-func (l *stockLoop) watch(ctx context.Context, done <-chan struct{}) {
+func (l *stockLoop) watch(ctx context.Context, done <-chan struct{}, stuckAfter int32) {
 	var pinging atomic.Bool
 	for ticker := time.Tick(pingEvery); ; {
 		select {

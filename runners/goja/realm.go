@@ -1,7 +1,6 @@
 package goja
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"sync/atomic"
@@ -174,7 +173,7 @@ func (r *realm) load(s source) (start func(id int)) {
 }
 
 // replay runs a plain script through run. A syntax error is the engine's failure.
-func replay(ctx context.Context, script batch.Script, run func(context.Context, source, int) (program.Trace, error)) (program.Trace, error) {
+func replay(script batch.Script, run func(source) (program.Trace, error)) (program.Trace, error) {
 	if script.Setup.Module {
 		return program.Trace{End: program.Crashed, Detail: "goja cannot run ES modules"}, nil
 	}
@@ -182,5 +181,5 @@ func replay(ctx context.Context, script batch.Script, run func(context.Context, 
 	if err != nil {
 		return program.Trace{End: program.Crashed, Detail: err.Error()}, nil
 	}
-	return run(ctx, source{code: code}, 0)
+	return run(source{code: code})
 }

@@ -26,7 +26,7 @@ function documentCheckpoint(global) {
       if (target[name] !== kept[i][j]) target[name] = kept[i][j];
     }));
     document.body = document.createElement('body');
-    localStorage.clear();
+    if (localStorage.length > 0) localStorage.clear();
   };
 }
 
@@ -47,7 +47,7 @@ function clicker(global, request) {
     const element = document.querySelector(selector);
     if (!element) return then();
     const sheet = new CSSStyleSheet();
-    sheet.replaceSync(`* { pointer-events: none !important }
+    sheet.replaceSync(`html { display: block !important } * { pointer-events: none !important }
       ${pathTo(element)} { pointer-events: auto !important; display: block !important;
         position: fixed !important; inset: 0 !important; width: 100vw !important; height: 100vh !important }`);
     document.adoptedStyleSheets = [sheet];

@@ -1,8 +1,8 @@
-// servePage runs what the page's server sends from /next, and posts the records to
-// /output.
+// servePage posts records to the page's server, and runs the commands that it sends.
 function servePage(global, config) {
   const { apply } = Reflect;
   const { XMLHttpRequest, Function, document } = global;
+  const { stringify } = JSON;
   const { open, send } = XMLHttpRequest.prototype;
   const { addEventListener } = EventTarget.prototype;
 
@@ -13,14 +13,20 @@ function servePage(global, config) {
     apply(send, exchange, [body]);
   }
 
-  // One request at a time keeps the records in order.
-  let unsent = '', sending = false, due = false;
-  function flush() {
-    due = sending;
+  // One request at a time keeps the records in order. The last of a command goes to
+  // /next, which answers with another command.
+  let unsent = '', sending = false, due = null;
+  function flush(path) {
+    if (due !== '/next') due = path;
     if (sending) return;
     sending = true;
-    request('/output', () => { sending = false; if (due) flush(); }, unsent);
+    request(due, (command) => {
+      sending = false;
+      if (command) obey(command);
+      else if (due) flush(due);
+    }, unsent);
     unsent = '';
+    due = null;
   }
 
   // A message starts at timer nesting depth zero.
@@ -63,15 +69,13 @@ function servePage(global, config) {
     poll();
   }
 
-  function serve() {
-    request('/next', (text) => {
-      try {
-        new Function('harness', 'load', text)(harness, load);
-      } catch (error) {
-        harness.record('refused ' + JSON.stringify(String(error)));
-        flush();
-      }
-    });
+  function obey(command) {
+    try {
+      new Function('harness', 'load', command)(harness, load);
+    } catch (error) {
+      harness.record('refused ' + stringify(String(error)));
+      flush('/output');
+    }
   }
 
   // load runs the server's program as a script element.
@@ -84,15 +88,16 @@ function servePage(global, config) {
 
   global.localStorage.clear(); // an earlier page may have had this port
   const harness = createHarness(global, {
-    write(record) { if ((unsent += record + '\n').length > config.buffer) flush(); },
+    write(record) { if ((unsent += record + '\n').length > config.buffer) flush('/output'); },
     task,
     whenIdle,
     enter: activity.enter,
-    done() { flush(); serve(); },
+    done() { flush('/next'); },
     checkpoint() {
       const closePorts = activity.checkpoint(), tidyDocument = documentCheckpoint(global);
       return () => { closePorts(); tidyDocument(); };
     },
   }, config);
-  serve();
+  // The server reads no records before it has sent a command.
+  request('/next', obey);
 }
