@@ -1,0 +1,108 @@
+package js
+
+import "github.com/loopcheck/loopcheck/oracle/internal/step"
+
+// An asyncGenerator follows https://tc39.es/ecma262/#sec-asyncgenerator-objects.
+type asyncGenerator struct {
+	m *Machine
+	body
+	queue []request
+}
+
+type request struct {
+	Completion
+	answer *Promise
+}
+
+// requestAsync is next, return and throw.
+func (m *Machine) requestAsync(this Value, c Completion) Value {
+	answer := m.NewPromise()
+	g, ok := SlotOf[*asyncGenerator](this)
+	if !ok {
+		answer.Reject(m.NewError("TypeError"))
+		return &answer.Object
+	}
+	if g.state == suspendedStart && c.kind != normal {
+		g.state = completed
+	}
+	switch {
+	case g.state == completed && c.kind == normal:
+		answer.Resolve(m.iteratorResult(nil, true))
+	case g.state == completed && c.Threw():
+		answer.Reject(c.Value)
+	default:
+		g.enqueue(request{c, answer})
+	}
+	return &answer.Object
+}
+
+func (g *asyncGenerator) enqueue(r request) {
+	g.queue = append(g.queue, r)
+	switch g.state {
+	case completed:
+		g.state = drainingQueue
+		g.awaitReturn()
+	case suspendedStart, suspendedYield:
+		g.resume(g.m, r.Completion, func(result Completion) {
+			g.state = drainingQueue
+			g.finishStep(result)
+		})
+	case executing, drainingQueue:
+		g.m.Note(step.QueuedRequest)
+	}
+}
+
+// completeStep is AsyncGeneratorCompleteStep.
+func (g *asyncGenerator) completeStep(c Completion, done bool) {
+	answer := g.queue[0].answer
+	if g.queue = g.queue[1:]; c.Threw() {
+		answer.Reject(c.Value)
+	} else {
+		answer.Resolve(g.m.iteratorResult(c.Value, done))
+	}
+}
+
+// finishStep answers the oldest request for the last time, then is AsyncGeneratorDrainQueue.
+func (g *asyncGenerator) finishStep(c Completion) {
+	for g.completeStep(c, true); len(g.queue) > 0; g.completeStep(c, true) {
+		switch c = g.queue[0].Completion; c.kind {
+		case returned:
+			g.awaitReturn()
+			return
+		case normal:
+			c.Value = nil
+		default:
+		}
+	}
+	g.state = completed
+}
+
+// awaitReturn is AsyncGeneratorAwaitReturn.
+func (g *asyncGenerator) awaitReturn() {
+	m := g.m
+	m.Note(step.ReturnWhenIdle)
+	wrapped := m.Try(func() Value { return m.promiseResolve(m.promise, g.queue[0].Value) })
+	if wrapped.Threw() {
+		m.enter() // a long queue of these recurses
+		g.finishStep(wrapped)
+		m.depth--
+		return
+	}
+	This[*Promise](m, wrapped.Value).react(&reaction{settled: g.finishStep})
+}
+
+// yield is AsyncGeneratorYield, with AsyncGeneratorUnwrapYieldResumption.
+func (g *asyncGenerator) yield(v Value) (next Completion) {
+	m := g.m
+	m.Note(step.AsyncYield)
+	if g.completeStep(Completion{normal, v}, false); len(g.queue) > 0 {
+		next = g.queue[0].Completion
+	} else {
+		g.state = suspendedYield
+		next = g.scope.coroutine.suspend()
+	}
+	if next.kind != returned {
+		return next
+	}
+	return m.attempt(func() Completion { return Completion{returned, m.await(next.Value)} })
+}

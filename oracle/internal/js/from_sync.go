@@ -1,0 +1,114 @@
+package js
+
+import (
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// asyncFromSync is CreateAsyncFromSyncIterator.
+func (m *Machine) asyncFromSync(sync *iterator) *iterator {
+	m.Note(step.FromSync)
+	o := m.NewObject(m.fromSyncProto)
+	o.Slot = sync
+	return &iterator{m: m, object: o, next: m.Get(o, "next"), async: true}
+}
+
+// requestFromSync is the wrapper's next, return and throw.
+func (m *Machine) requestFromSync(sync *iterator, kind completionKind, args Args) Value {
+	answer := m.NewPromise()
+	c := m.Try(func() Value {
+		method := sync.next
+		switch kind {
+		case returned:
+			if method = m.getMethod(sync.object, "return"); method == nil {
+				answer.Resolve(m.iteratorResult(args.At(0), true))
+				return nil
+			}
+		case thrown:
+			if method = m.getMethod(sync.object, "throw"); method == nil {
+				if m.host.Deviates(program.SyncIteratorLeftOpen) {
+					m.Throw(args.At(0))
+				}
+				m.proceed(sync.close(Completion{}))
+				m.ThrowTypeError()
+			}
+		default:
+		}
+		m.continueFromSync(sync, sync.call(method, args...), answer, kind != returned)
+		return nil
+	})
+	if c.Threw() {
+		answer.Reject(c.Value)
+	}
+	return &answer.Object
+}
+
+// continueFromSync is AsyncFromSyncIteratorContinuation.
+func (m *Machine) continueFromSync(sync *iterator, result *Object, answer *Promise, closeOnRejection bool) {
+	done, value := Truthy(m.Get(result, "done")), m.Get(result, "value")
+	settled := func(c Completion) {
+		if !c.Threw() {
+			answer.Resolve(m.iteratorResult(c.Value, done))
+			return
+		}
+		m.Note(step.FromSyncRejects)
+		if closeOnRejection && !done && !m.host.Deviates(program.SyncIteratorLeftOpen) {
+			sync.close(c)
+		}
+		answer.Reject(c.Value)
+	}
+	if wrapped := m.Try(func() Value { return m.promiseResolve(m.promise, value) }); wrapped.Threw() {
+		settled(wrapped)
+	} else {
+		This[*Promise](m, wrapped.Value).react(&reaction{settled: settled})
+	}
+}
+
+// fromAsync is Array.fromAsync.
+func (m *Machine) fromAsync(this Value, args Args) Value {
+	m.needPlainArrays(this)
+	m.Note(step.FromAsync)
+	source, mapper := args.At(0), args.At(1)
+	var items []Value
+	add := func(v Value) {
+		if mapper != nil {
+			v = m.await(m.Call(mapper, args.At(2), v, Number(len(items))))
+		}
+		items = append(items, v)
+	}
+	return m.runAsync(&activation{}, func() Completion {
+		if mapper != nil {
+			m.NeedCallable(mapper)
+		}
+		if method := m.getMethod(source, asyncIteratorKey); method != nil {
+			m.drainAsync(m.iteratorFrom(source, method, true), add)
+		} else if method := m.getMethod(source, iteratorKey); method != nil {
+			m.drainAsync(m.asyncFromSync(m.iteratorFrom(source, method, false)), add)
+		} else {
+			o := m.toObject(source)
+			for i := range m.lengthOf(o) {
+				v, _ := m.item(o, i)
+				add(m.await(v))
+			}
+		}
+		return Completion{returned, m.NewArray(items)}
+	})
+}
+
+func (m *Machine) drainAsync(it *iterator, add func(Value)) {
+	for {
+		answer := m.Call(it.next, it.object)
+		awaited := m.Try(func() Value { return m.await(answer) })
+		if awaited.Threw() && m.host.Deviates(program.FromAsyncLateRejection) {
+			it.close(awaited)
+		}
+		result := m.needObject(m.proceed(awaited))
+		if Truthy(m.Get(result, "done")) {
+			return
+		}
+		v := m.Get(result, "value")
+		if c := m.Try(func() Value { add(v); return nil }); c.Threw() {
+			m.proceed(it.close(c))
+		}
+	}
+}

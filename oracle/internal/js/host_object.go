@@ -1,0 +1,70 @@
+package js
+
+// NewPartial returns an object of the host, or a prototype of such objects. It is
+// a refusal to ask for a property that it lacks.
+func (m *Machine) NewPartial(name string, proto *Object) *Object {
+	o := m.NewObject(proto)
+	o.partial = &name
+	return o
+}
+
+// HostClass makes a global constructor, and returns it with its partial prototype.
+// It is a refusal to construct one if init is nil.
+func (m *Machine) HostClass(name string, parent *Object, init func(o *Object, args Args)) (constructor, proto *Object) {
+	proto = m.NewPartial(name, parent)
+	f := m.globalClass(name, 0, proto, func(args Args, newTarget *Object) *Object {
+		if init == nil {
+			m.Refuse("new " + name)
+		}
+		o := m.NewObject(m.ProtoFor(newTarget, proto))
+		init(o, args)
+		return o
+	})
+	f.partial = &name
+	return &f.Object, proto
+}
+
+// Complete says that all of a host's class is modelled, so that programs may extend it.
+func Complete(constructor, proto *Object) { constructor.partial, proto.partial = nil, nil }
+
+// ListLike makes objects with indices and a length iterable, through their prototype.
+func (m *Machine) ListLike(proto *Object) {
+	m.Define(proto, iteratorKey, m.arrayValues)
+	m.Define(proto, "forEach", m.Get(m.arrayProto, "forEach"))
+}
+
+// Opaque returns a stand-in for a value that engines differ on. To look into it is a refusal.
+func (m *Machine) Opaque(name string) Value { return m.NewPartial(name, m.ObjectProto) }
+
+// Clone is structuredClone, for primitives, arrays and plain objects.
+func (m *Machine) Clone(v Value) Value { return m.clone(v, map[*Object]*Object{}) }
+
+func (m *Machine) clone(v Value, copies map[*Object]*Object) Value {
+	o, ok := v.(*Object)
+	switch {
+	case typeOf(v) == "symbol" || ok && o.Slot != nil && !isArray(o):
+		m.Refuse("a message that is no primitive, array or plain object")
+	case !ok:
+		return v
+	case copies[o] != nil:
+		return copies[o]
+	case isArray(o):
+		copies[o] = m.NewArray(nil)
+		m.put(copies[o], "length", Number(m.lengthOf(o)))
+	default:
+		copies[o] = m.NewObject(m.ObjectProto)
+	}
+	m.enter()
+	for _, key := range m.Keys(o) {
+		m.define(copies[o], key, m.clone(m.Get(o, key), copies), plain)
+	}
+	m.depth--
+	return copies[o]
+}
+
+// Expire makes it a refusal, under the given name, to read any property that o has.
+func (m *Machine) Expire(o *Object, name string) {
+	for i := range o.props {
+		o.props[i].value, o.props[i].flags = String(name), lacking
+	}
+}

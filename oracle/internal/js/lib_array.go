@@ -1,0 +1,361 @@
+package js
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+func (m *Machine) installArray() {
+	m.arrayProto = m.NewArray(nil)
+	m.arrayProto.proto = m.ObjectProto
+	class := m.globalClass("Array", 1, m.arrayProto, func(args Args, newTarget *Object) *Object {
+		a := m.NewArray(slices.Clone(args))
+		a.proto = m.ProtoFor(newTarget, m.arrayProto)
+		if len(args) == 1 && typeOf(args[0]) == "number" {
+			a.Slot.(*array).items = nil
+			m.put(a, "length", args[0])
+		}
+		return a
+	})
+	m.array = &class.Object
+	class.call = func(_ Value, args Args) Value { return class.construct(args, m.array) }
+	m.ownSpecies(m.array)
+	m.Method(m.array, "isArray", 1, func(_ Value, args Args) Value { return Bool(isArray(args.At(0))) })
+	m.Method(m.array, "of", 0, func(this Value, args Args) Value {
+		m.needPlainArrays(this)
+		return m.NewArray(slices.Clone(args))
+	})
+	m.Method(m.array, "from", 1, m.arrayFrom)
+	m.Method(m.array, "fromAsync", 1, m.fromAsync)
+	m.installArrayEdits()
+	m.installArrayQueries()
+	m.installArrayVisits()
+	m.lack(m.arrayProto, "Array.prototype", "copyWithin lastIndexOf toReversed toSorted toSpliced with")
+	m.arrayProto.Slot = nil // so that no program can leave items in it
+	m.define(m.arrayProto, "length", Number(0), writable)
+}
+
+func (m *Machine) needPlainArrays(constructor Value) {
+	if constructor != m.array && isConstructor(constructor) {
+		m.Refuse("making arrays with a subclass of Array")
+	}
+}
+
+func (m *Machine) arrayFrom(this Value, args Args) Value {
+	m.needPlainArrays(this)
+	source, mapper := args.At(0), args.At(1)
+	if mapper != nil {
+		m.NeedCallable(mapper)
+	}
+	var items []Value
+	add := func(v Value) {
+		if m.Spend(2); mapper != nil {
+			v = m.Call(mapper, args.At(2), v, Number(len(items)))
+		}
+		items = append(items, v)
+	}
+	if method := m.getMethod(source, iteratorKey); method != nil {
+		m.iteratorFrom(source, method, false).each(add)
+	} else {
+		for _, v := range m.listFrom(m.toObject(source)) {
+			add(v)
+		}
+	}
+	return m.NewArray(items)
+}
+
+// clampIndex turns an argument that may count from the end into an index.
+func (m *Machine) clampIndex(v Value, length, otherwise int) int {
+	if v == nil {
+		return otherwise
+	}
+	i := m.toInteger(v)
+	if i < 0 {
+		i += float64(length)
+	}
+	return int(max(0, min(i, float64(length))))
+}
+
+// installArrayEdits defines the methods that change an array in place.
+func (m *Machine) installArrayEdits() {
+	edit := func(name string, length int, change func(a *array, args Args) Value) {
+		m.Method(m.arrayProto, name, length, func(this Value, args Args) Value {
+			a, ok := SlotOf[*array](this)
+			if ok && a.denied&writable != 0 && len(a.items) > 1 {
+				m.ThrowTypeError()
+			} else if !ok || a.fixed {
+				m.Refuse(name + "() on what is no plain, extensible array")
+			}
+			if m.Spend(2 * len(args)); name != "push" && name != "pop" && name != "shift" {
+				m.Spend(len(a.items))
+			}
+			return change(a, args)
+		})
+	}
+	take := func(a *array, i int, rest func() []Value) Value {
+		if len(a.items) == 0 {
+			return nil
+		}
+		v, _ := m.item(&a.Object, i)
+		a.items = rest()
+		return v
+	}
+	edit("push", 1, func(a *array, args Args) Value { a.items = append(a.items, args...); return Number(len(a.items)) })
+	edit("unshift", 1, func(a *array, args Args) Value { a.items = slices.Concat(args, a.items); return Number(len(a.items)) })
+	edit("pop", 0, func(a *array, _ Args) Value {
+		return take(a, len(a.items)-1, func() []Value { return a.items[:len(a.items)-1] })
+	})
+	edit("shift", 0, func(a *array, _ Args) Value { return take(a, 0, func() []Value { return a.items[1:] }) })
+	edit("reverse", 0, func(a *array, _ Args) Value { slices.Reverse(a.items); return &a.Object })
+	edit("fill", 1, func(a *array, args Args) Value {
+		n := len(a.items)
+		for i, end := m.clampIndex(args.At(1), n, 0), m.clampIndex(args.At(2), n, n); i < min(end, len(a.items)); i++ {
+			a.items[i] = args.At(0)
+		}
+		return &a.Object
+	})
+	edit("splice", 2, func(a *array, args Args) Value {
+		items := slices.Clone(a.items)
+		start, end := m.clampIndex(args.At(0), len(items), 0), len(items)
+		if len(args) != 1 {
+			end = start + int(max(0, min(m.toInteger(args.At(1)), float64(end-start))))
+		}
+		a.items = slices.Concat(items[:start], args.From(2), items[end:])
+		return m.derivedArray(&a.Object, items[start:end])
+	})
+	edit("sort", 1, m.sort)
+}
+
+func (m *Machine) sort(a *array, args Args) Value {
+	if args.At(0) != nil {
+		m.NeedCallable(args[0])
+	}
+	items, effects := slices.Clone(a.items), m.effects
+	slices.SortStableFunc(items, func(x, y Value) int {
+		switch {
+		case x == hole || y == hole:
+			m.Refuse("sorting an array with holes")
+		case x == nil || y == nil:
+			return int(m.ToNumber(Bool(x == nil)) - m.ToNumber(Bool(y == nil)))
+		case args.At(0) == nil:
+			return m.compareStrings(m.ToString(x), m.ToString(y))
+		}
+		order := m.Call(args[0], nil, x, y)
+		if m.effects != effects || typeOf(order) != "number" {
+			m.Refuse("a sort whose result shows the engine's own algorithm")
+		}
+		return int(m.ToNumber(Bool(order.(Number) > 0)) - m.ToNumber(Bool(order.(Number) < 0)))
+	})
+	a.items = items
+	return &a.Object
+}
+
+// derivedArray stands for ArraySpeciesCreate.
+func (m *Machine) derivedArray(from *Object, items []Value) Value {
+	if isArray(from) {
+		m.needPlainArrays(m.speciesOf(from, m.array))
+	}
+	return m.NewArray(items)
+}
+
+// itemsOf reads a range of an array or the like, keeping its holes.
+func (m *Machine) itemsOf(o *Object, start, end int) (items []Value) {
+	for i := start; i < end; i++ {
+		v, present := m.item(o, i)
+		if !present {
+			v = hole
+		}
+		items = append(items, v)
+	}
+	return items
+}
+
+// arrayMethod defines a method that reads an array, or anything with a length.
+func (m *Machine) arrayMethod(name string, length int, call func(o *Object, length int, args Args) Value) *Object {
+	return m.Method(m.arrayProto, name, length, func(this Value, args Args) Value {
+		return call(m.toObject(this), m.lengthOf(this), args)
+	})
+}
+
+func (m *Machine) installArrayQueries() {
+	m.arrayMethod("at", 1, func(o *Object, n int, args Args) Value {
+		if i, ok := m.relativeIndex(args.At(0), n); ok {
+			return m.Get(o, strconv.Itoa(i))
+		}
+		return nil
+	})
+	m.arrayMethod("slice", 2, func(o *Object, n int, args Args) Value {
+		return m.derivedArray(o, m.itemsOf(o, m.clampIndex(args.At(0), n, 0), m.clampIndex(args.At(1), n, n)))
+	})
+	m.arrayMethod("concat", 1, func(o *Object, _ int, args Args) Value {
+		var items []Value
+		for _, part := range slices.Concat(Args{o}, args) {
+			if isArray(part) {
+				items = append(items, m.itemsOf(part.(*Object), 0, m.lengthOf(part))...)
+			} else {
+				items = append(items, part)
+			}
+		}
+		return m.derivedArray(o, items)
+	})
+	m.arrayMethod("flat", 0, func(o *Object, n int, args Args) Value {
+		depth := 1.0
+		if args.At(0) != nil {
+			depth = m.toInteger(args[0])
+		}
+		return m.derivedArray(o, m.flatten(nil, m.itemsOf(o, 0, n), depth))
+	})
+	m.arrayMethod("indexOf", 1, func(o *Object, n int, args Args) Value {
+		for i := m.clampIndex(args.At(1), n, 0); i < n; i++ {
+			if v, present := m.item(o, i); present && v == args.At(0) {
+				return Number(i)
+			}
+		}
+		return Number(-1)
+	})
+	m.arrayMethod("includes", 1, func(o *Object, n int, args Args) Value {
+		for i := m.clampIndex(args.At(1), n, 0); i < n; i++ {
+			if v, _ := m.item(o, i); sameValueZero(v, args.At(0)) {
+				return Bool(true)
+			}
+		}
+		return Bool(false)
+	})
+	m.arrayMethod("join", 1, m.join)
+	m.Method(m.arrayProto, "toString", 0, func(this Value, _ Args) Value { return m.Invoke(this, "join") })
+	iterate := func(name string, item func(i, v Value) Value) *Object {
+		return m.Method(m.arrayProto, name, 0, func(this Value, _ Args) Value {
+			o, i := m.toObject(this), -1
+			return m.newIterator(func() (Value, bool) {
+				if i++; i >= m.lengthOf(o) {
+					return nil, false
+				}
+				v, _ := m.item(o, i)
+				return item(Number(i), v), true
+			})
+		})
+	}
+	iterate("keys", func(i, _ Value) Value { return i })
+	iterate("entries", m.pair)
+	m.arrayValues = iterate("values", func(_, v Value) Value { return v })
+	m.Define(m.arrayProto, iteratorKey, m.arrayValues)
+}
+
+func (m *Machine) relativeIndex(v Value, length int) (int, bool) {
+	i := m.toInteger(v)
+	if i < 0 {
+		i += float64(length)
+	}
+	return int(i), i >= 0 && i < float64(length)
+}
+
+func (m *Machine) flatten(into, items []Value, depth float64) []Value {
+	m.enter()
+	for _, v := range items {
+		if depth > 0 && isArray(v) {
+			into = m.flatten(into, m.itemsOf(v.(*Object), 0, m.lengthOf(v)), depth-1)
+		} else if v != hole {
+			into = append(into, v)
+		}
+	}
+	m.depth--
+	return into
+}
+
+func (m *Machine) join(o *Object, n int, args Args) Value {
+	separator := ","
+	if args.At(0) != nil {
+		separator = m.ToString(args[0])
+	}
+	var text strings.Builder
+	for i := range n {
+		if i > 0 {
+			text.WriteString(string(m.newString(separator)))
+		}
+		if v, _ := m.item(o, i); !Nullish(v) {
+			text.WriteString(string(m.newString(m.ToString(v))))
+		}
+	}
+	return m.newString(text.String())
+}
+
+// A visit is one call of the callback of forEach, map and the like.
+type visit struct {
+	index        int
+	item, result Value
+}
+
+// visits calls the callback for each item, until stop reports true for a result.
+func (m *Machine) visits(o *Object, n int, args Args, name string, stop func(result Value) bool) (made []visit, stopped bool) {
+	callback := m.NeedCallable(args.At(0))
+	for i := range n {
+		if strings.HasPrefix(name, "findLast") {
+			i = n - 1 - i
+		}
+		if v, present := m.item(o, i); present || strings.HasPrefix(name, "find") {
+			result := m.Call(callback, args.At(1), v, Number(i), o)
+			if made = append(made, visit{i, v, result}); stop != nil && stop(result) {
+				return made, true
+			}
+		}
+	}
+	return made, false
+}
+
+func (m *Machine) installArrayVisits() {
+	collect := func(name string, add func(items []Value, v visit) []Value) {
+		m.arrayMethod(name, 1, func(o *Object, n int, args Args) Value {
+			var items []Value
+			if name == "map" {
+				m.Spend(n)
+				items = slices.Repeat([]Value{hole}, n)
+			}
+			made, _ := m.visits(o, n, args, name, nil)
+			for _, v := range made {
+				items = add(items, v)
+			}
+			return m.derivedArray(o, items)
+		})
+	}
+	collect("map", func(items []Value, v visit) []Value { items[v.index] = v.result; return items })
+	collect("flatMap", func(items []Value, v visit) []Value { return m.flatten(items, []Value{v.result}, 1) })
+	collect("filter", func(items []Value, v visit) []Value {
+		if Truthy(v.result) {
+			return append(items, v.item)
+		}
+		return items
+	})
+	search := func(name string, stop func(Value) bool, found func(visit) Value, otherwise Value) {
+		m.arrayMethod(name, 1, func(o *Object, n int, args Args) Value {
+			if made, stopped := m.visits(o, n, args, name, stop); stopped {
+				return found(made[len(made)-1])
+			}
+			return otherwise
+		})
+	}
+	search("forEach", nil, nil, nil)
+	search("some", Truthy, func(visit) Value { return Bool(true) }, Bool(false))
+	search("every", func(v Value) bool { return !Truthy(v) }, func(visit) Value { return Bool(false) }, Bool(true))
+	for _, name := range []string{"find", "findLast"} {
+		search(name, Truthy, func(v visit) Value { return v.item }, nil)
+		search(name+"Index", Truthy, func(v visit) Value { return Number(v.index) }, Number(-1))
+	}
+	m.arrayMethod("reduce", 1, func(o *Object, n int, args Args) Value { return m.reduce(o, 0, n, 1, args) })
+	m.arrayMethod("reduceRight", 1, func(o *Object, n int, args Args) Value { return m.reduce(o, n-1, -1, -1, args) })
+}
+
+func (m *Machine) reduce(o *Object, first, end, stride int, args Args) Value {
+	callback, total, begun := m.NeedCallable(args.At(0)), args.At(1), len(args) > 1
+	for i := first; i != end; i += stride {
+		if v, present := m.item(o, i); present && begun {
+			total = m.Call(callback, nil, total, v, Number(i), o)
+		} else if present {
+			total, begun = v, true
+		}
+	}
+	if !begun {
+		m.ThrowTypeError()
+	}
+	return total
+}

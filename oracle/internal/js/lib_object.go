@@ -1,0 +1,319 @@
+package js
+
+import "slices"
+
+func (m *Machine) installObject() {
+	from := func(v Value) *Object {
+		if Nullish(v) {
+			return m.NewObject(m.ObjectProto)
+		}
+		return m.toObject(v)
+	}
+	var class *native
+	class = m.globalClass("Object", 1, m.ObjectProto, func(args Args, newTarget *Object) *Object {
+		if newTarget != &class.Object {
+			return m.NewObject(m.ProtoFor(newTarget, m.ObjectProto))
+		}
+		return from(args.At(0))
+	})
+	class.call = func(_ Value, args Args) Value { return from(args.At(0)) }
+	static := func(name string, length int, call func(Args) Value) {
+		m.Method(&class.Object, name, length, func(_ Value, args Args) Value { return call(args) })
+	}
+	m.installListings(static)
+	m.installReflection(static)
+	m.installObjectProto()
+	m.lack(&class.Object, "Object", "getOwnPropertyDescriptors getOwnPropertySymbols groupBy isSealed")
+}
+
+type staticDefiner func(name string, length int, call func(Args) Value)
+
+func (m *Machine) installListings(static staticDefiner) {
+	listing := func(name string, item func(o *Object, key string) Value) {
+		static(name, 1, func(args Args) Value {
+			o := m.toObject(args.At(0))
+			var items []Value
+			for _, key := range m.Keys(o) {
+				items = append(items, item(o, key))
+			}
+			return m.NewArray(items)
+		})
+	}
+	listing("keys", func(_ *Object, key string) Value { return String(key) })
+	listing("values", func(o *Object, key string) Value { return m.Get(o, key) })
+	listing("entries", func(o *Object, key string) Value { return m.pair(String(key), m.Get(o, key)) })
+	static("getOwnPropertyNames", 1, func(args Args) Value {
+		o := m.toObject(args.At(0))
+		if o.intrinsic {
+			m.Refuse("listing a builtin's properties")
+		}
+		var names []Value
+		for _, key := range m.ownKeys(o) {
+			if isStringKey(key) {
+				names = append(names, String(key))
+			}
+		}
+		return m.NewArray(names)
+	})
+	static("fromEntries", 1, func(args Args) Value {
+		o := m.NewObject(m.ObjectProto)
+		m.getIterator(args.At(0), false).each(func(entry Value) {
+			key, v := m.unpair(entry)
+			m.createData(o, m.toKey(key), v)
+		})
+		return o
+	})
+	static("assign", 2, func(args Args) Value {
+		o := m.toObject(args.At(0))
+		for _, source := range args.From(1) {
+			m.eachEnumerable(source, nil, func(key string, v Value) { m.put(o, key, v) })
+		}
+		return o
+	})
+}
+
+func (m *Machine) pair(a, b Value) Value { return m.NewArray([]Value{a, b}) }
+
+func (m *Machine) unpair(entry Value) (a, b Value) {
+	return m.Get(m.needObject(entry), "0"), m.Get(entry, "1")
+}
+
+func (m *Machine) ownOf(v, key Value) *property {
+	name, o := m.toKey(key), m.toObject(v)
+	m.needWholeKey(o, name)
+	if o != m.Global {
+		m.needWhole(o)
+	}
+	return m.own(o, name)
+}
+
+func (m *Machine) installReflection(static staticDefiner) {
+	defineAll := func(o *Object, descriptors Value) Value {
+		m.eachEnumerable(descriptors, nil, func(key string, descriptor Value) { m.defineFrom(o, key, descriptor) })
+		return o
+	}
+	static("is", 2, func(args Args) Value { return Bool(sameValue(args.At(0), args.At(1))) })
+	static("hasOwn", 2, func(args Args) Value { return Bool(m.ownOf(args.At(0), args.At(1)) != nil) })
+	static("create", 2, func(args Args) Value { return defineAll(m.NewObject(m.objectOrNull(args.At(0))), args.At(1)) })
+	static("defineProperties", 2, func(args Args) Value { return defineAll(m.needObject(args.At(0)), m.toObject(args.At(1))) })
+	static("defineProperty", 3, func(args Args) Value {
+		m.defineFrom(m.needObject(args.At(0)), m.toKey(args.At(1)), args.At(2))
+		return args[0]
+	})
+	static("getOwnPropertyDescriptor", 2, func(args Args) Value { return m.describe(m.ownOf(args.At(0), args.At(1))) })
+	static("getPrototypeOf", 1, func(args Args) Value { return m.getPrototype(args.At(0)) })
+	static("setPrototypeOf", 2, func(args Args) Value {
+		m.setPrototype(args.At(0), m.objectOrNull(args.At(1)))
+		return args[0]
+	})
+	static("isExtensible", 1, func(args Args) Value { return Bool(isObject(args.At(0)) && !args[0].(*Object).fixed) })
+	static("isFrozen", 1, func(args Args) Value {
+		o, ok := args.At(0).(*Object)
+		return Bool(!ok || o.fixed && !slices.ContainsFunc(m.ownKeys(o), func(key string) bool {
+			return m.own(o, key).flags&hidden != 0
+		}))
+	})
+	for name, denied := range map[string]attributes{"freeze": hidden, "seal": configurable, "preventExtensions": 0} {
+		static(name, 1, func(args Args) Value {
+			if o, ok := args.At(0).(*Object); ok {
+				m.lock(o, denied)
+			}
+			return args.At(0)
+		})
+	}
+}
+
+func (m *Machine) lock(o *Object, denied attributes) {
+	m.needWhole(o)
+	m.modify(o)
+	o.fixed = true
+	for i, p := range o.props {
+		if p.key == "" || p.key[:1] != privateMark {
+			o.props[i].flags &^= denied
+		}
+	}
+	if a, ok := o.Slot.(*array); ok {
+		a.denied |= denied
+	}
+}
+
+func (m *Machine) getPrototype(v Value) Value {
+	o := m.toObject(v)
+	m.needWhole(o)
+	return OrNull(o.proto)
+}
+
+func (m *Machine) setPrototype(v Value, proto *Object) {
+	o := m.toObject(v)
+	m.needWhole(o)
+	if o.proto != proto && (o.fixed || o == m.ObjectProto || proto == o || proto != nil && proto.inherits(o)) {
+		m.ThrowTypeError()
+	}
+	m.modify(o)
+	o.proto = proto
+}
+
+// describe is FromPropertyDescriptor.
+func (m *Machine) describe(p *property) Value {
+	if p == nil {
+		return nil
+	}
+	fields := []Field{{"value", p.value}, {"writable", Bool(p.flags&writable != 0)}}
+	if a, ok := p.value.(*accessor); ok {
+		fields = []Field{{"get", a.get}, {"set", a.set}}
+	}
+	return m.NewRecord(append(fields,
+		Field{"enumerable", Bool(p.flags&enumerable != 0)}, Field{"configurable", Bool(p.flags&configurable != 0)})...)
+}
+
+// readDescriptor is ToPropertyDescriptor.
+func (m *Machine) readDescriptor(descriptor *Object) (given map[string]Value, isAccessor, isData bool) {
+	given = map[string]Value{}
+	for _, name := range []string{"enumerable", "configurable", "value", "writable", "get", "set"} {
+		p := m.lookup(descriptor, name)
+		if p == nil {
+			continue
+		}
+		given[name] = m.read(p, descriptor)
+		isData = isData || name == "value" || name == "writable"
+		if name == "get" || name == "set" {
+			if isAccessor = true; isData || given[name] != nil && !Callable(given[name]) {
+				m.ThrowTypeError()
+			}
+		}
+	}
+	return given, isAccessor, isData
+}
+
+// defineFrom is DefinePropertyOrThrow, with ValidateAndApplyPropertyDescriptor.
+func (m *Machine) defineFrom(o *Object, key string, descriptor Value) {
+	given, isAccessor, isData := m.readDescriptor(m.needObject(descriptor))
+	m.needWholeKey(o, key)
+	old := property{flags: configurable}
+	updated := property{}
+	if p := m.own(o, key); p != nil {
+		old, updated = *p, *p
+	} else if o.fixed {
+		m.ThrowTypeError()
+	}
+	pick := func(name string, otherwise Value) Value {
+		if v, ok := given[name]; ok {
+			return v
+		}
+		return otherwise
+	}
+	oldAccessor, wasAccessor := old.value.(*accessor)
+	switch {
+	case isAccessor && wasAccessor:
+		if a := (accessor{pick("get", oldAccessor.get), pick("set", oldAccessor.set)}); a != *oldAccessor {
+			updated.value = &a
+		}
+	case isAccessor:
+		updated.value, updated.flags = &accessor{given["get"], given["set"]}, updated.flags&^writable
+	case isData && wasAccessor:
+		updated.value = given["value"]
+	default:
+		updated.value = pick("value", updated.value)
+	}
+	for name, flag := range map[string]attributes{"writable": writable, "enumerable": enumerable, "configurable": configurable} {
+		if Truthy(pick(name, Bool(updated.flags&flag != 0))) {
+			updated.flags |= flag
+		} else {
+			updated.flags &^= flag
+		}
+	}
+	if old.flags&configurable == 0 && !mayBecome(old, updated) {
+		m.ThrowTypeError()
+	}
+	m.define(o, key, updated.value, updated.flags)
+}
+
+// mayBecome reports whether a property that is not configurable may be changed so.
+func mayBecome(old, updated property) bool {
+	if _, isAccessor := updated.value.(*accessor); old.flags&writable != 0 && !isAccessor {
+		return updated.flags|writable == old.flags
+	}
+	return updated.flags == old.flags && sameValue(old.value, updated.value)
+}
+
+func (m *Machine) installObjectProto() {
+	proto := m.ObjectProto
+	m.Method(proto, "valueOf", 0, func(this Value, _ Args) Value { return m.toObject(this) })
+	m.Method(proto, "toString", 0, func(this Value, _ Args) Value { return String("[object " + m.tagOf(this) + "]") })
+	m.Method(proto, "hasOwnProperty", 1, func(this Value, args Args) Value { return Bool(m.ownOf(this, args.At(0)) != nil) })
+	m.Method(proto, "propertyIsEnumerable", 1, func(this Value, args Args) Value {
+		p := m.ownOf(this, args.At(0))
+		return Bool(p != nil && p.flags&enumerable != 0)
+	})
+	m.Method(proto, "isPrototypeOf", 1, func(this Value, args Args) Value {
+		o, ok := args.At(0).(*Object)
+		return Bool(ok && o.inherits(m.toObject(this)))
+	})
+	m.Accessor(proto, "__proto__", m.getPrototype, func(this, v Value) {
+		if v == Null || isObject(v) {
+			m.setPrototype(this, m.objectOrNull(v))
+		}
+	})
+	m.lack(proto, "Object.prototype", "toLocaleString __defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__")
+}
+
+func (m *Machine) tagOf(v Value) string {
+	switch v {
+	case nil:
+		return "Undefined"
+	case Null:
+		return "Null"
+	}
+	o := m.toObject(v)
+	m.needWhole(o)
+	if tag, ok := m.Get(o, toStringTagKey).(String); ok {
+		return string(tag)
+	}
+	switch slot := o.Slot.(type) {
+	case *array:
+		return "Array"
+	case *closure, *native:
+		return "Function"
+	case errorSlot:
+		return "Error"
+	case argumentsSlot:
+		return "Arguments"
+	case boxed:
+		return m.prototypeOf(slot.Value).find("constructor").value.(*Object).Slot.(*native).name
+	}
+	return "Object"
+}
+
+func (m *Machine) installFunction() {
+	proto := m.functionProto
+	refuse := func(Args, *Object) *Object { m.Refuse("making a function from text"); return nil }
+	m.globalClass("Function", 1, proto, refuse).call = func(Value, Args) Value { return refuse(nil, nil) }
+	m.Method(proto, "call", 1, func(this Value, args Args) Value { return m.Call(this, args.At(0), args.From(1)...) })
+	m.Method(proto, "apply", 2, func(this Value, args Args) Value {
+		if m.NeedCallable(this); Nullish(args.At(1)) {
+			return m.Call(this, args.At(0))
+		}
+		return m.Call(this, args.At(0), m.listFrom(args[1])...)
+	})
+	m.Method(proto, "bind", 1, m.bindFunction)
+	m.lack(proto, "Function.prototype", "toString caller arguments")
+}
+
+func (m *Machine) bindFunction(target Value, bound Args) Value {
+	name, _ := m.Get(m.NeedCallable(target), "name").(String)
+	with := func(args Args) Args {
+		m.Spend(len(bound) + len(args))
+		return slices.Concat(bound.From(1), args)
+	}
+	f := m.newNative("bound "+string(m.newString(string(name))), max(0, m.lengthOf(target)-len(bound.From(1))),
+		func(_ Value, args Args) Value { return m.Call(target, bound.At(0), with(args)...) })
+	if f.bound = target; isConstructor(target) {
+		f.construct = func(args Args, newTarget *Object) *Object {
+			if newTarget == &f.Object {
+				return m.construct(target, with(args), target)
+			}
+			return m.construct(target, with(args), newTarget)
+		}
+	}
+	return &f.Object
+}

@@ -1,0 +1,136 @@
+package js
+
+import (
+	"math"
+	"strings"
+)
+
+// intrinsics holds the builtin objects that the interpreter itself refers to.
+type intrinsics struct {
+	// Globals holds the builtin globals. Each run's Global inherits from it.
+	Globals     *Object
+	ObjectProto *Object
+
+	functionProto, arrayProto, stringProto, numberProto, boolProto, symbolProto *Object
+	iteratorProto, asyncIteratorProto, stepperProto, fromSyncProto              *Object
+	generatorProto, asyncGeneratorProto                                         *Object
+	promise, promiseProto, array, arrayValues, console                          *Object
+	mapProto, setProto                                                          *Object
+
+	functionKinds map[functionKind]*Object
+	errorProtos   map[string]*Object
+}
+
+func (m *Machine) installLibrary() {
+	m.ObjectProto = m.NewObject(nil)
+	m.functionProto = m.NewFunction("", 0, func(Value, Args) Value { return nil })
+	m.functionProto.proto = m.ObjectProto
+	m.Globals = m.NewObject(m.ObjectProto)
+	m.Accessor(m.Globals, "globalThis", func(Value) Value { return m.Global }, nil)
+	m.define(m.Globals, "undefined", nil, 0)
+	m.define(m.Globals, "NaN", Number(math.NaN()), 0)
+	m.define(m.Globals, "Infinity", Number(math.Inf(1)), 0)
+	for _, install := range []func(){
+		m.installObject, m.installFunction, m.installErrors, m.installSymbol, m.installIterators, m.installGenerators,
+		m.installPromise, m.installArray, m.installString, m.installNumber, m.installMath, m.installCollections,
+		m.installJSON, m.installConsole, m.installClock,
+	} {
+		install()
+	}
+	m.Lack(m.Globals, "eval escape unescape encodeURI decodeURI encodeURIComponent decodeURIComponent "+
+		"atob btoa crypto structuredClone")
+}
+
+// isStandardGlobal guesses whether engines may have a global that is missing
+// here. Hosts have a thousand constructors and keep adding more, so any name
+// with a capital is taken for one. Each host lists the others with Lack.
+func isStandardGlobal(name string) bool { return len(name) > 2 && name[0] >= 'A' && name[0] <= 'Z' }
+
+// Lack makes it a refusal to touch the named globals, or other properties of o.
+func (m *Machine) Lack(o *Object, names string) { m.lack(o, "", names) }
+
+func (m *Machine) lack(o *Object, owner, names string) {
+	for name := range strings.FieldsSeq(names) {
+		m.define(o, name, String(strings.TrimPrefix(owner+"."+name, ".")), lacking)
+	}
+}
+
+// Define gives a builtin object a property.
+func (m *Machine) Define(o *Object, name string, v Value) { m.define(o, name, v, hidden) }
+
+// Method gives a builtin object a function.
+func (m *Machine) Method(o *Object, name string, length int, call Func) *Object {
+	f := m.newNative(keyName(name), length, call)
+	f.host = o == m.Globals || o.partial != nil
+	m.Define(o, name, &f.Object)
+	return &f.Object
+}
+
+// Accessor gives a builtin object a getter, and a setter unless set is nil.
+func (m *Machine) Accessor(o *Object, name string, get func(this Value) Value, set func(this, v Value)) {
+	a := accessor{get: m.NewFunction("get "+keyName(name), 0, func(this Value, _ Args) Value { return get(this) })}
+	if set != nil {
+		a.set = m.NewFunction("set "+name, 1, func(this Value, args Args) Value { set(this, args.At(0)); return nil })
+	}
+	m.define(o, name, &a, configurable)
+}
+
+func (m *Machine) newClass(name string, length int, proto *Object, construct func(Args, *Object) *Object) *native {
+	f := m.newNative(name, length, func(Value, Args) Value { m.ThrowTypeError(); return nil })
+	f.construct = construct
+	m.define(&f.Object, "prototype", proto, 0)
+	m.Define(proto, "constructor", &f.Object)
+	return f
+}
+
+func (m *Machine) globalClass(name string, length int, proto *Object, construct func(Args, *Object) *Object) *native {
+	f := m.newClass(name, length, proto, construct)
+	m.Define(m.Globals, name, &f.Object)
+	return f
+}
+
+// primitiveClass makes the constructor of a kind of primitive, which called plainly converts.
+func (m *Machine) primitiveClass(name string, convert func(Args) Value) (constructor, proto *Object) {
+	proto = m.NewObject(m.ObjectProto)
+	f := m.globalClass(name, 1, proto, func(args Args, newTarget *Object) *Object {
+		o := m.toObject(convert(args))
+		o.proto = m.ProtoFor(newTarget, proto)
+		return o
+	})
+	f.call = func(_ Value, args Args) Value { return convert(args) }
+	unbox := func(this Value, _ Args) Value {
+		if b, ok := SlotOf[boxed](this); ok {
+			this = b.Value
+		}
+		if m.prototypeOf(this) != proto {
+			m.ThrowTypeError()
+		}
+		return this
+	}
+	m.Method(proto, "valueOf", 0, unbox)
+	m.Method(proto, "toString", 0, func(this Value, _ Args) Value { return m.stringOf(unbox(this, nil)) })
+	return &f.Object, proto
+}
+
+// stringOf is String(v).
+func (m *Machine) stringOf(v Value) String {
+	if s, ok := v.(symbol); ok {
+		return String(s.String())
+	}
+	return String(m.ToString(v))
+}
+
+func (m *Machine) namespace(name string) *Object {
+	o := m.NewObject(m.ObjectProto)
+	m.tag(o, name)
+	m.Define(m.Globals, name, o)
+	return o
+}
+
+func (m *Machine) tag(o *Object, name string) {
+	m.define(o, toStringTagKey, String(name), configurable)
+}
+
+func (m *Machine) ownSpecies(constructor *Object) {
+	m.Accessor(constructor, speciesKey, identity, nil)
+}

@@ -1,0 +1,209 @@
+package js
+
+import (
+	"math"
+	"slices"
+
+	"github.com/loopcheck/loopcheck/program"
+)
+
+func (m *Machine) evalUnary(e *program.Unary, s *scope) Value {
+	switch e.Op {
+	case program.Increment, program.Decrement:
+		return m.evalUpdate(e, s)
+	case program.Delete:
+		return Bool(m.evalDelete(e.Operand, s))
+	case program.TypeOf:
+		if id, ok := e.Operand.(*program.Ident); ok && s.resolve(id.Name) == nil && id.Name != "arguments" {
+			m.At = id.Pos
+			return typeOf(m.Get(m.Global, id.Name))
+		}
+		return typeOf(m.eval(e.Operand, s))
+	default:
+	}
+	switch v := m.eval(e.Operand, s); e.Op {
+	case program.Not:
+		return Bool(!Truthy(v))
+	case program.Minus:
+		return Number(-m.ToNumber(v))
+	case program.Plus:
+		return Number(m.ToNumber(v))
+	case program.BitNot:
+		return Number(^m.ToInt32(v))
+	default: // void
+		return nil
+	}
+}
+
+func (m *Machine) evalUpdate(e *program.Unary, s *scope) Value {
+	ref := m.reference(e.Operand, s)
+	old := Number(m.ToNumber(m.load(&ref)))
+	var updated Value = old + 1
+	if e.Op == program.Decrement {
+		updated = old - 1
+	}
+	if m.store(&ref, updated); e.Postfix {
+		return old
+	}
+	return updated
+}
+
+func (m *Machine) evalDelete(operand program.Expr, s *scope) bool {
+	switch operand := operand.(type) {
+	case *program.Chain:
+		return m.evalDelete(operand.Value, s)
+	case *program.Ident:
+		return s.resolve(operand.Name) == nil && m.delete(m.Global, operand.Name)
+	case *program.Member:
+		if isSuper(operand.Object) {
+			m.Refuse("delete of a super property")
+		}
+		ref, ok := m.memberReference(operand, s)
+		deleted := !ok || m.delete(m.toObject(ref.base), m.keyOf(&ref))
+		if !deleted && s.strict {
+			m.ThrowTypeError()
+		}
+		return deleted
+	default:
+		m.eval(operand, s)
+		return true
+	}
+}
+
+// shortCircuits reports whether op is a logical operator, and whether left decides it.
+func shortCircuits(op program.Op, left Value) (decided, logical bool) {
+	switch op {
+	case program.And:
+		return !Truthy(left), true
+	case program.Or:
+		return Truthy(left), true
+	case program.Coalesce:
+		return !Nullish(left), true
+	default:
+		return false, false
+	}
+}
+
+func (m *Machine) evalBinary(e *program.Binary, s *scope) Value {
+	left := m.eval(e.Left, s)
+	decided, logical := shortCircuits(e.Op, left)
+	if decided {
+		return left
+	}
+	right := m.eval(e.Right, s)
+	if logical || e.Op == program.Comma {
+		return right
+	}
+	return m.operate(e.Op, left, right)
+}
+
+func (m *Machine) operate(op program.Op, left, right Value) Value {
+	switch op {
+	case program.Plus:
+		return m.add(m.toPrimitive(left, "default"), m.toPrimitive(right, "default"))
+	case program.Same, program.NotSame:
+		return Bool((left == right) == (op == program.Same))
+	case program.Equal, program.NotEqual:
+		return Bool(m.looselyEqual(left, right) == (op == program.Equal))
+	case program.Less, program.Greater, program.AtMost, program.AtLeast:
+		return Bool(m.compare(op, m.toPrimitive(left, "number"), m.toPrimitive(right, "number")))
+	case program.InstanceOf:
+		return Bool(m.instanceOf(left, right))
+	case program.In:
+		return Bool(m.lookup(m.needObject(right), m.toKey(left)) != nil)
+	case program.BitAnd, program.BitOr, program.BitXor, program.ShiftLeft, program.ShiftRight, program.ShiftZero:
+		return bitwise(op, m.ToInt32(left), m.ToInt32(right))
+	default:
+		return Number(arithmetic(op, m.ToNumber(left), m.ToNumber(right)))
+	}
+}
+
+func (m *Machine) add(left, right Value) Value {
+	if typeOf(left) == "string" || typeOf(right) == "string" {
+		return m.newString(m.ToString(left) + m.ToString(right))
+	}
+	return Number(m.ToNumber(left) + m.ToNumber(right))
+}
+
+func arithmetic(op program.Op, a, b float64) float64 {
+	switch op {
+	case program.Minus:
+		return a - b
+	case program.Times:
+		return a * b
+	case program.Divide:
+		return a / b
+	case program.Remainder:
+		return math.Mod(a, b)
+	default:
+		return power(a, b)
+	}
+}
+
+func power(base, exponent float64) float64 {
+	if math.IsNaN(exponent) || math.Abs(base) == 1 && math.IsInf(exponent, 0) {
+		return math.NaN()
+	}
+	return math.Pow(base, exponent)
+}
+
+func bitwise(op program.Op, a, b int32) Number {
+	switch op {
+	case program.BitAnd:
+		return Number(a & b)
+	case program.BitOr:
+		return Number(a | b)
+	case program.BitXor:
+		return Number(a ^ b)
+	case program.ShiftLeft:
+		return Number(a << (b & 31))
+	case program.ShiftRight:
+		return Number(a >> (b & 31))
+	default:
+		return Number(uint32(a) >> (b & 31))
+	}
+}
+
+func (m *Machine) compare(op program.Op, left, right Value) bool {
+	var a, b float64
+	if typeOf(left) == "string" && typeOf(right) == "string" {
+		a = float64(m.compareStrings(string(left.(String)), string(right.(String))))
+	} else {
+		a, b = m.ToNumber(left), m.ToNumber(right)
+	}
+	switch op {
+	case program.Less:
+		return a < b
+	case program.Greater:
+		return a > b
+	case program.AtMost:
+		return a <= b
+	default:
+		return a >= b
+	}
+}
+
+func (m *Machine) compareStrings(a, b string) int { return slices.Compare(m.units(a), m.units(b)) }
+
+func (m *Machine) looselyEqual(a, b Value) bool {
+	switch {
+	case Nullish(a) || Nullish(b):
+		return Nullish(a) && Nullish(b)
+	case isObject(a) != isObject(b):
+		return m.looselyEqual(m.toPrimitive(a, "default"), m.toPrimitive(b, "default"))
+	case isObject(a) || typeOf(a) == typeOf(b) || typeOf(a) == "symbol" || typeOf(b) == "symbol":
+		return a == b
+	}
+	return m.ToNumber(a) == m.ToNumber(b)
+}
+
+func (m *Machine) instanceOf(v, class Value) bool {
+	if test := m.getMethod(m.needObject(class), hasInstanceKey); test != nil {
+		return Truthy(m.Call(test, class, v))
+	}
+	if f, ok := SlotOf[*native](m.NeedCallable(class)); ok && f.bound != nil {
+		return m.instanceOf(v, f.bound)
+	}
+	o, ok := v.(*Object)
+	return ok && o.inherits(m.needObject(m.Get(class, "prototype")))
+}

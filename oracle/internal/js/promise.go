@@ -1,0 +1,264 @@
+package js
+
+import (
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// A Promise follows https://tc39.es/ecma262/#sec-promise-abstract-operations.
+type Promise struct {
+	Object
+	m         *Machine
+	state     promiseState
+	handled   bool
+	result    Value
+	reactions []*reaction
+}
+
+type promiseState uint8
+
+const (
+	pending promiseState = iota
+	fulfilled
+	rejected
+)
+
+// A reaction waits for a promise: handlers with the promise that they settle, a
+// suspended function, or a step of the specification.
+type reaction struct {
+	onFulfilled, onRejected Value
+	next                    capability
+	waiting                 *coroutine
+	settled                 func(Completion)
+	at                      program.Pos
+}
+
+// A capability is a PromiseCapability Record. For a promise that the oracle made
+// itself and settles once, native stands in for the functions.
+type capability struct {
+	promise         *Object
+	resolve, reject Value
+	native          *Promise
+}
+
+// NewPromise returns a pending promise.
+func (m *Machine) NewPromise() *Promise {
+	p := &Promise{m: m}
+	m.Init(&p.Object, m.promiseProto, p)
+	return p
+}
+
+// Handled reports whether p has ever had a handler.
+func (p *Promise) Handled() bool { return p.handled }
+
+// Result returns the value or the reason of a settled promise.
+func (p *Promise) Result() Value { return p.result }
+
+// resolvingFunctions is CreateResolvingFunctions.
+func (p *Promise) resolvingFunctions() (resolve, reject Value) {
+	m, resolved := p.m, false
+	once := func(settle func(*Promise, Value)) Value {
+		f := m.newNative("", 1, func(_ Value, args Args) Value {
+			if resolved {
+				m.Note(step.ResolveAgain)
+			} else {
+				resolved = true
+				settle(p, args.At(0))
+			}
+			return nil
+		})
+		f.spent = &resolved
+		return &f.Object
+	}
+	return once((*Promise).Resolve), once((*Promise).Reject)
+}
+
+// Resolve resolves a promise that has not been resolved.
+func (p *Promise) Resolve(v Value) { p.resolve(v, step.AdoptionJob) }
+
+// resolve takes the given step too if v has to be adopted.
+func (p *Promise) resolve(v Value, adopting step.Op) {
+	m := p.m
+	o, ok := v.(*Object)
+	if !ok {
+		p.settle(fulfilled, v)
+		return
+	}
+	if o == &p.Object {
+		m.Note(step.SelfResolution)
+		p.Reject(m.NewError("TypeError"))
+		return
+	}
+	switch then := m.Try(func() Value { return m.Get(o, "then") }); {
+	case then.Threw():
+		m.Note(step.ThenableThrows)
+		p.Reject(then.Value)
+	case Callable(then.Value):
+		m.Ops.Add(adopting)
+		p.adopt(o, then.Value)
+	default:
+		p.settle(fulfilled, v)
+	}
+}
+
+// adopt queues NewPromiseResolveThenableJob.
+func (p *Promise) adopt(thenable *Object, then Value) {
+	m := p.m
+	m.host.Enqueue(Job{step.AdoptionJob, m.At, then, func() {
+		resolve, reject := p.resolvingFunctions()
+		if c := m.Try(func() Value { return m.Call(then, thenable, resolve, reject) }); c.Threw() {
+			m.Note(step.ThenableThrows)
+			m.Call(reject, nil, c.Value)
+		}
+	}})
+	if _, ok := thenable.Slot.(*Promise); ok {
+		m.Note(step.AdoptPromise)
+	} else {
+		m.Note(step.AdoptThenable)
+	}
+}
+
+// Reject rejects a promise that has not been resolved.
+func (p *Promise) Reject(reason Value) {
+	if !p.handled {
+		p.m.host.TrackRejection(p, false)
+	}
+	p.settle(rejected, reason)
+}
+
+func (p *Promise) settle(state promiseState, result Value) {
+	reactions := p.reactions
+	p.state, p.result, p.reactions = state, result, nil
+	for _, r := range reactions {
+		p.queue(r)
+	}
+	if state == rejected {
+		p.m.Note(step.Reject)
+	} else if len(reactions) > 0 {
+		p.m.Note(step.Fulfil)
+	}
+}
+
+// react is PerformPromiseThen.
+func (p *Promise) react(r *reaction) {
+	m := p.m
+	m.Spend(objectWork)
+	if p.state == rejected && !p.handled {
+		m.host.TrackRejection(p, true)
+	}
+	if r.at, p.handled = m.At, true; p.state == pending {
+		p.reactions = append(p.reactions, r)
+		m.Note(step.ThenPending)
+	} else {
+		p.queue(r)
+		m.Note(step.ThenSettled)
+	}
+}
+
+// queue queues NewPromiseReactionJob.
+func (p *Promise) queue(r *reaction) {
+	m := p.m
+	outcome, handler, op := Completion{normal, p.result}, r.onFulfilled, step.Resume
+	if p.state == rejected {
+		outcome.kind, handler, op = thrown, r.onRejected, step.ResumeThrow
+	}
+	switch {
+	case r.waiting != nil:
+		if f := r.waiting.activation.callee; f != nil {
+			handler = &f.Object
+		}
+		m.host.Enqueue(Job{op, r.at, handler, func() { r.waiting.resume(outcome) }})
+	case r.settled != nil:
+		m.host.Enqueue(Job{step.Reaction, r.at, nil, func() { r.settled(outcome) }})
+	case !Callable(handler):
+		m.host.Enqueue(Job{step.PassThrough, r.at, nil, func() { m.settle(&r.next, outcome, step.AdoptionJob) }})
+	default:
+		m.host.Enqueue(Job{step.Reaction, r.at, handler, func() { m.handle(handler, outcome.Value, &r.next) }})
+	}
+}
+
+func (m *Machine) handle(handler, v Value, next *capability) {
+	if f, ok := SlotOf[*native](handler); ok && f.host {
+		m.Note(step.HostHandler)
+	}
+	c := m.Try(func() Value { return m.Call(handler, nil, v) })
+	if c.Threw() {
+		m.Note(step.HandlerThrows)
+	}
+	m.settle(next, c, step.HandlerAdopts)
+}
+
+// settle calls a capability's resolve or reject function with the outcome.
+func (m *Machine) settle(next *capability, c Completion, adopting step.Op) {
+	switch {
+	case next.native != nil && c.Threw():
+		next.native.Reject(c.Value)
+	case next.native != nil:
+		next.native.resolve(c.Value, adopting)
+	case c.Threw():
+		m.Call(next.reject, nil, c.Value)
+	default:
+		m.Call(next.resolve, nil, c.Value)
+	}
+}
+
+// newCapability is NewPromiseCapability, for a promise that settle settles once.
+func (m *Machine) newCapability(constructor Value) capability {
+	if constructor == m.promise {
+		p := m.NewPromise()
+		return capability{promise: &p.Object, native: p}
+	}
+	m.Note(step.Species)
+	var c capability
+	executor := m.NewFunction("", 2, func(_ Value, args Args) Value {
+		if c.resolve != nil || c.reject != nil {
+			m.ThrowTypeError()
+		}
+		c.resolve, c.reject = args.At(0), args.At(1)
+		return nil
+	})
+	c.promise = m.construct(constructor, Args{executor}, constructor)
+	m.NeedCallable(c.resolve)
+	m.NeedCallable(c.reject)
+	return c
+}
+
+// newFullCapability is NewPromiseCapability, for functions that are handed on.
+func (m *Machine) newFullCapability(constructor Value) capability {
+	c := m.newCapability(constructor)
+	if c.native != nil {
+		c.resolve, c.reject = c.native.resolvingFunctions()
+		c.native = nil
+	}
+	return c
+}
+
+// promiseResolve is PromiseResolve.
+func (m *Machine) promiseResolve(constructor, v Value) Value {
+	if _, ok := SlotOf[*Promise](v); ok && m.Get(v, "constructor") == constructor {
+		return v
+	}
+	return m.newSettled(constructor, Completion{normal, v})
+}
+
+func (m *Machine) newSettled(constructor Value, c Completion) Value {
+	next := m.newCapability(constructor)
+	m.settle(&next, c, step.AdoptionJob)
+	return next.promise
+}
+
+// speciesOf is SpeciesConstructor.
+func (m *Machine) speciesOf(o Value, fallback *Object) Value {
+	constructor := m.Get(o, "constructor")
+	if constructor == nil || constructor == fallback && fallback.intrinsic {
+		return fallback
+	}
+	species := m.Get(m.needObject(constructor), speciesKey)
+	if Nullish(species) {
+		return fallback
+	}
+	if !isConstructor(species) {
+		m.ThrowTypeError()
+	}
+	return species
+}

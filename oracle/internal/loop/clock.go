@@ -1,0 +1,60 @@
+package loop
+
+import "github.com/loopcheck/loopcheck/oracle/internal/step"
+
+// Tolerance is how many milliseconds early a timer may seem to be, since engines
+// round and blur their clocks.
+const Tolerance = 2
+
+// Clocks are three views of time, in milliseconds.
+type Clocks struct {
+	// Now is the time of the idealised run. It moves when a task is waited for,
+	// and a little each time that the program reads it.
+	Now float64
+	// Floor is a time that the engine's clock has surely reached.
+	Floor float64
+	// Spun grows by the time that busy-waits have surely taken, on any engine.
+	Spun float64
+
+	reads int // in a row
+	skew  float64
+}
+
+// pace is how much longer each reading of the clock takes than the one before,
+// so that a long busy-wait needs few rounds.
+const pace = 0.001
+
+func (l *Loop) advanceTo(t *Task) {
+	l.Now, l.Floor, l.reads = max(l.Now, t.Due), max(l.Floor, t.NotBefore-Tolerance), 0
+	l.skew += 53.3
+}
+
+// ReadClock returns the time that the program sees.
+func (l *Loop) ReadClock() float64 {
+	l.reads++
+	l.Now += pace * float64(l.reads)
+	if !l.Skewed {
+		return l.Now
+	}
+	l.skew += 17.7
+	return l.Now + l.skew
+}
+
+// Spin runs a busy-wait.
+func (l *Loop) Spin(wait func()) {
+	start := l.Now
+	l.reads = 0
+	wait()
+	const rounding = 1 // of Date.now
+	l.Spun += max(0, l.Now-start-pace*float64(l.reads)-rounding)
+	l.reads = 0
+	l.Note(step.Spin)
+}
+
+// NewID returns a handle for a timer or the like.
+func (l *Loop) NewID() int32 {
+	if l.serial++; l.Skewed {
+		return int32(l.serial) + 1000
+	}
+	return int32(l.serial)
+}

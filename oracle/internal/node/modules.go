@@ -1,0 +1,85 @@
+package node
+
+import (
+	"strings"
+
+	"github.com/loopcheck/loopcheck/oracle/internal/js"
+	"github.com/loopcheck/loopcheck/oracle/internal/loop"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+)
+
+// readTime is how long the idealised run takes to read a file.
+const readTime = 3
+
+func (h *host) installModules() {
+	h.modules = map[string]js.Value{"process": h.Get(h.Globals, "process")}
+	module := func(name string) *js.Object {
+		o := h.NewPartial(name, h.ObjectProto)
+		h.modules[name] = o
+		return o
+	}
+	fs, fsPromises, timers, timerPromises := module("fs"), module("fs/promises"), module("timers"), module("timers/promises")
+	h.Define(fs, "promises", fsPromises)
+	h.Method(fs, "readFile", 3, func(_ js.Value, args js.Args) js.Value {
+		h.readFile(args.At(0), h.NeedCallable(args.At(max(1, len(args)-1))), js.Null)
+		return nil
+	})
+	h.Method(fsPromises, "readFile", 2, func(_ js.Value, args js.Args) js.Value {
+		return h.promise(func(resolve js.Value) { h.readFile(args.At(0), resolve) })
+	})
+	for name := range strings.FieldsSeq("setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate") {
+		h.Define(timers, name, h.Get(h.Globals, name))
+	}
+	h.Method(timerPromises, "setTimeout", 2, func(_ js.Value, args js.Args) js.Value {
+		if _, isNumber := args.At(0).(js.Number); len(args) > 2 || !isNumber && args.At(0) != nil {
+			h.Refuse("timers/promises with options, or a delay that is no number")
+		}
+		h.Note(step.TimerPromise)
+		return h.promise(func(resolve js.Value) { h.setTimer(resolve, args.At(0), args.From(1), false) })
+	})
+	h.Method(timerPromises, "setImmediate", 1, func(_ js.Value, args js.Args) js.Value {
+		if len(args) > 1 {
+			h.Refuse("timers/promises with options")
+		}
+		h.Note(step.TimerPromise)
+		return h.promise(func(resolve js.Value) { h.setImmediate(resolve, args) })
+	})
+	h.Require = func(name string) js.Value {
+		found := h.modules[strings.TrimPrefix(name, "node:")]
+		if found == nil {
+			h.Refuse("the module " + name)
+		}
+		return found
+	}
+}
+
+// promise returns a promise, and gives start the function that resolves it.
+func (h *host) promise(start func(resolve js.Value)) js.Value {
+	p := h.NewPromise()
+	start(h.NewFunction("resolve", 1, func(_ js.Value, args js.Args) js.Value { p.Resolve(args.At(0)); return nil }))
+	return &p.Object
+}
+
+// ownFile returns __filename, which names the only file known to exist.
+func (h *host) ownFile() js.Value {
+	if h.Skewed {
+		return js.String("/elsewhere/main.js")
+	}
+	return js.String("/program.js")
+}
+
+// readFile calls back in some poll phase, with the given arguments and the contents.
+func (h *host) readFile(path, callback js.Value, before ...js.Value) {
+	if path != h.ownFile() {
+		h.Refuse("reading any file but __filename")
+	}
+	var task loop.Task
+	task = h.NewTask(step.FileRead, readTime, callback, func() {
+		h.reads = loop.Remove(h.reads, &task)
+		h.enter(pollPhase)
+		h.Note(step.FileRead)
+		h.callback(func() js.Value { return h.Call(callback, nil, append(before, h.Opaque("a file's contents"))...) })
+	})
+	h.reads = append(h.reads, &task)
+	h.Note(step.ReadFile)
+}

@@ -1,0 +1,164 @@
+// Package node is Node's side of the event loop. No standard describes it, so it
+// follows Node's source: lib/internal/timers.js, process/task_queues.js and
+// process/promises.js. The loop goes round the timers, poll and check phases, and
+// what is free is only how much time passes, and when a file has been read.
+package node
+
+import (
+	"math"
+	"slices"
+
+	"github.com/loopcheck/loopcheck/oracle/internal/js"
+	"github.com/loopcheck/loopcheck/oracle/internal/loop"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+type host struct {
+	*loop.Loop
+	timeoutProto, immediateProto *js.Object
+	modules                      map[string]js.Value
+	process
+}
+
+// process is what each program starts afresh.
+type process struct {
+	phase phase
+	timers
+	// immediates wait for the next check phase, and batch is the rest of this one.
+	immediates, batch []*immediate
+	reads             []*loop.Task
+	ticks             []loop.Job
+	listeners         map[string][]listener
+	rejections        rejections
+	// owed is the draining that an uncaught exception cut short.
+	owed *loop.Task
+}
+
+type phase uint8
+
+const (
+	checkPhase phase = iota // and the script, after which the timers come first too
+	timersPhase
+	pollPhase
+)
+
+// startUp is how long the idealised run takes from the script to the first turn.
+// With it a timer of 1 ms is due by then, as it mostly is.
+const startUp = 1
+
+// New returns the Node host for a loop.
+func New(l *loop.Loop) loop.Host { return &host{Loop: l} }
+
+func (h *host) Install() {
+	h.Accessor(h.Globals, "global", func(js.Value) js.Value { return h.Global }, nil)
+	h.installTimers()
+	h.installImmediates()
+	h.installProcess()
+	h.installModules()
+	h.Lack(h.Globals, "fetch navigator localStorage sessionStorage __dirname module exports")
+}
+
+func (h *host) Start(p *program.Program) {
+	h.process = process{}
+	defer func() { h.Now += startUp }()
+	if p.Setup.Module {
+		h.startModule(p)
+		return
+	}
+	h.Define(h.Global, "require", h.NewFunction("require", 1, func(_ js.Value, args js.Args) js.Value {
+		return h.Require(h.ToString(args.At(0)))
+	}))
+	h.Define(h.Global, "__filename", h.ownFile())
+	h.callback(func() js.Value { h.RunCommonJS(p, h.NewRecord()); return nil })
+}
+
+func (h *host) startModule(p *program.Program) {
+	h.Note(step.Module)
+	h.RunModule(p, func(c js.Completion) {
+		if c.Threw() && len(h.Microtasks)+len(h.ticks) > 0 {
+			h.Refuse("a module that throws while jobs are queued")
+		} else if c.Threw() {
+			h.Report(c.Value)
+		}
+	})
+	h.Drain()
+	h.drainQueues()
+}
+
+// Ready lists what can come first on the way round the loop from the current phase.
+func (h *host) Ready(ready []*loop.Task) []*loop.Task {
+	if h.owed != nil {
+		h.owed.Due = math.Nextafter(h.Now, math.Inf(1))
+		ready = append(ready, h.owed)
+	}
+	if len(h.batch) > 0 {
+		h.batch[0].Due = h.Now
+		return append(ready, &h.batch[0].Task)
+	}
+	ready, mustWait := h.readyTimers(ready)
+	if mustWait {
+		return ready
+	}
+	ready = append(ready, h.reads...)
+	if len(h.immediates) > 0 {
+		h.immediates[0].Due = h.Now + 0.001 // after all that is due
+		ready = append(ready, &h.immediates[0].Task)
+	}
+	return ready
+}
+
+func (h *host) Pending() ([]*loop.Task, []loop.Job) {
+	tasks := slices.Clone(h.reads)
+	for _, list := range h.lists {
+		for _, t := range list.timers {
+			tasks = append(tasks, &t.Task)
+		}
+	}
+	for _, i := range slices.Concat(h.batch, h.immediates) {
+		tasks = append(tasks, &i.Task)
+	}
+	return tasks, h.ticks
+}
+
+// enter moves the loop on to a phase other than the timers'.
+func (h *host) enter(next phase) {
+	h.leaveList()
+	h.phase = next
+}
+
+// callback runs a callback from the loop, then the queues.
+func (h *host) callback(run func() js.Value) {
+	if c := h.Try(run); c.Threw() {
+		h.abandon(c.Value)
+	} else {
+		h.drainQueues()
+	}
+}
+
+// abandon reports an exception that unwound Node's own loop code. The queues are
+// then drained after the next callback, if one comes first.
+func (h *host) abandon(exception js.Value) {
+	h.Report(exception)
+	task := h.NewTask(step.SkippedDrain, 0, nil, func() {
+		h.Note(step.SkippedDrain)
+		h.drainQueues()
+	})
+	if len(h.ticks)+len(h.Microtasks)+len(h.rejections.fresh)+len(h.rejections.handledLate) > 0 {
+		h.owed = &task
+	}
+}
+
+// drainQueues is processTicksAndRejections.
+func (h *host) drainQueues() {
+	h.owed = nil
+	for more := true; more; more = len(h.ticks) > 0 || h.processRejections() {
+		for len(h.ticks) > 0 {
+			if c := h.RunOldest(&h.ticks); c.Threw() {
+				h.abandon(c.Value)
+				return
+			}
+		}
+		h.Drain()
+	}
+}

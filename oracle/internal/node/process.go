@@ -1,0 +1,114 @@
+package node
+
+import (
+	"slices"
+
+	"github.com/loopcheck/loopcheck/oracle/internal/js"
+	"github.com/loopcheck/loopcheck/oracle/internal/loop"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+)
+
+const uncaughtException, unhandledRejection, rejectionHandled = "uncaughtException", "unhandledRejection", "rejectionHandled"
+
+type listener struct {
+	callback js.Value
+	once     bool
+}
+
+type rejections struct {
+	fresh, handledLate []*js.Promise
+	reported           map[*js.Promise]bool
+}
+
+func (h *host) installProcess() {
+	process := h.NewPartial("process", h.ObjectProto)
+	h.Define(h.Globals, "process", process)
+	h.Method(process, "nextTick", 1, func(_ js.Value, args js.Args) js.Value {
+		callback := h.NeedCallable(args.At(0))
+		h.ticks = append(h.ticks, h.NewJob(js.Job{Op: step.Tick, At: h.At, Callback: callback, Run: func() {
+			h.Call(callback, nil, args.From(1)...)
+		}}))
+		h.Note(step.QueueTick)
+		return nil
+	})
+	for _, name := range []string{"on", "once"} {
+		h.Method(process, name, 2, func(_ js.Value, args js.Args) js.Value {
+			event := h.ToString(args.At(0))
+			if event != uncaughtException && event != unhandledRejection && event != rejectionHandled {
+				h.Refuse("the process event " + event)
+			}
+			if h.Spend(4); h.listeners == nil {
+				h.listeners = map[string][]listener{}
+			}
+			h.listeners[event] = append(h.listeners[event], listener{h.NeedCallable(args.At(1)), name == "once"})
+			return process
+		})
+	}
+}
+
+// emit calls an event's listeners, and reports whether it has any.
+func (h *host) emit(event string, args ...js.Value) bool {
+	listeners := h.listeners[event]
+	if len(listeners) == 0 {
+		return false
+	}
+	h.listeners[event] = slices.DeleteFunc(slices.Clone(listeners), func(l listener) bool { return l.once })
+	for _, l := range listeners {
+		c := h.Try(func() js.Value { return h.Call(l.callback, h.Get(h.Globals, "process"), args...) })
+		if c.Threw() && event == uncaughtException {
+			loop.Stop()
+		} else if c.Threw() {
+			h.Refuse("a listener for " + event + " that throws")
+		}
+	}
+	return true
+}
+
+// Report ends the process unless the exception has a listener.
+func (h *host) Report(exception js.Value) {
+	h.Note(step.Uncaught)
+	h.raise(exception, uncaughtException)
+}
+
+func (h *host) raise(exception js.Value, origin js.String) {
+	if !h.emit(uncaughtException, exception, origin) {
+		loop.Stop()
+	}
+}
+
+func (h *host) TrackRejection(p *js.Promise, handled bool) {
+	r := &h.rejections
+	if !handled {
+		r.fresh = append(r.fresh, p)
+	} else if r.reported[p] {
+		r.handledLate = append(r.handledLate, p)
+	}
+}
+
+// processRejections is processPromiseRejections. It reports whether listeners may
+// have run. No microtask runs between the reports of one batch.
+func (h *host) processRejections() (emitted bool) {
+	r := &h.rejections
+	for ; len(r.handledLate) > 0; r.handledLate = r.handledLate[1:] {
+		emitted = true
+		h.Note(step.HandledLate)
+		h.emit(rejectionHandled, &r.handledLate[0].Object)
+	}
+	batch := slices.DeleteFunc(r.fresh, (*js.Promise).Handled)
+	r.fresh = nil
+	for _, p := range batch {
+		if emitted = true; r.reported == nil {
+			r.reported = map[*js.Promise]bool{}
+		}
+		r.reported[p] = true
+		if h.Note(step.Unhandled); h.emit(unhandledRejection, p.Result(), &p.Object) {
+			continue
+		}
+		if h.IsError(p.Result()) {
+			h.raise(p.Result(), unhandledRejection)
+		} else {
+			h.raise(h.NewError("Error"), unhandledRejection)
+		}
+	}
+	return emitted
+}

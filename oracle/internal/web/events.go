@@ -1,0 +1,283 @@
+package web
+
+import (
+	"slices"
+
+	"github.com/loopcheck/loopcheck/oracle/internal/js"
+	"github.com/loopcheck/loopcheck/oracle/internal/loop"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+)
+
+// A target is an EventTarget: https://dom.spec.whatwg.org/#events
+type target struct {
+	object    *js.Object
+	listeners []*listener
+}
+
+// A holder is the state of any object that is an EventTarget.
+type holder interface{ asTarget() *target }
+
+func (t *target) asTarget() *target { return t }
+
+type listener struct {
+	kind     string
+	callback js.Value
+	// handler marks the listener of an on… attribute.
+	capture, once, passive, handler, removed bool
+}
+
+type event struct {
+	object              *js.Object
+	kind                string
+	bubbles, cancelable bool
+	trusted, isError    bool
+
+	target, current                       *js.Object
+	phase                                 phase
+	cancelled, stopped, stoppedNow, quiet bool
+}
+
+type phase uint8
+
+const (
+	notDispatched phase = iota
+	capturing
+	atTarget
+	bubbling
+)
+
+func (t *target) listensTo(kind string) bool {
+	return slices.ContainsFunc(t.listeners, func(l *listener) bool { return l.kind == kind })
+}
+
+func (t *target) find(like listener) *listener {
+	for _, l := range t.listeners {
+		if l.kind == like.kind && l.handler == like.handler && (l.handler || l.callback == like.callback && l.capture == like.capture) {
+			return l
+		}
+	}
+	return nil
+}
+
+func (h *host) addListener(t *target, l *listener) {
+	if h.Spend(len(t.listeners) + 4); t == &h.window {
+		h.rejections.noteListener(h, l.kind)
+	}
+	t.listeners = append(t.listeners, l)
+}
+
+// remove leaves the old list whole, for a dispatch that is under way.
+func (t *target) remove(l *listener) {
+	if l != nil && !l.removed {
+		l.removed, t.listeners = true, loop.Remove(slices.Clone(t.listeners), l)
+	}
+}
+
+func (h *host) targetOf(this js.Value) holder {
+	if js.Nullish(this) {
+		return &h.window
+	}
+	return js.This[holder](h.Machine, this)
+}
+
+func (h *host) installEvents() {
+	var class *js.Object
+	class, h.eventTarget = h.HostClass("EventTarget", h.ObjectProto, func(o *js.Object, _ js.Args) { o.Slot = &target{object: o} })
+	for name, call := range map[string]func(holder, js.Args) js.Value{
+		"addEventListener": h.addEventListener, "removeEventListener": h.removeEventListener, "dispatchEvent": h.dispatchEvent,
+	} {
+		h.Define(h.Globals, name, h.Method(h.eventTarget, name, 2, func(this js.Value, args js.Args) js.Value {
+			return call(h.targetOf(this), args)
+		}))
+	}
+	js.Complete(class, h.eventTarget)
+	h.Lack(h.eventTarget, "when")
+	h.handlers(h.Globals, "error", "unhandledrejection", "rejectionhandled", "message")
+	h.installEventClasses()
+}
+
+func (h *host) listenerFrom(args js.Args) (l listener, options *js.Object) {
+	l = listener{kind: h.ToString(args.At(0)), callback: args.At(1), capture: js.Truthy(args.At(2))}
+	if _, ok := l.callback.(*js.Object); len(args) < 2 || !ok && !js.Nullish(l.callback) {
+		h.ThrowTypeError()
+	}
+	if options, _ = args.At(2).(*js.Object); options != nil {
+		l.capture = js.Truthy(h.Get(options, "capture"))
+	}
+	return l, options
+}
+
+func (h *host) addEventListener(to holder, args js.Args) js.Value {
+	t := to.asTarget()
+	l, options := h.listenerFrom(args)
+	var s *signal
+	if options != nil {
+		l.once, l.passive = js.Truthy(h.Get(options, "once")), js.Truthy(h.Get(options, "passive"))
+		if given := h.Get(options, "signal"); given != nil {
+			s = js.This[*signal](h.Machine, given)
+		}
+	}
+	if js.Nullish(l.callback) || t.find(l) != nil || s != nil && s.aborted() {
+		return nil
+	}
+	if h.addListener(t, &l); s != nil {
+		s.algorithms = append(s.algorithms, func() { t.remove(&l) })
+	}
+	return nil
+}
+
+func (h *host) removeEventListener(from holder, args js.Args) js.Value {
+	l, _ := h.listenerFrom(args)
+	from.asTarget().remove(from.asTarget().find(l))
+	h.Note(step.RemoveListener)
+	return nil
+}
+
+// handlers defines the on… attributes for the given kinds of event.
+func (h *host) handlers(proto *js.Object, kinds ...string) {
+	for _, kind := range kinds {
+		like := listener{kind: kind, handler: true}
+		h.Accessor(proto, "on"+kind, func(this js.Value) js.Value {
+			if l := h.targetOf(this).asTarget().find(like); l != nil {
+				return l.callback
+			}
+			return js.Null
+		}, func(this, callback js.Value) {
+			t := h.targetOf(this).asTarget()
+			_, isObject := callback.(*js.Object)
+			switch l := t.find(like); {
+			case !isObject:
+				t.remove(l)
+			case l != nil:
+				l.callback = callback
+			default:
+				h.addListener(t, &listener{kind: kind, callback: callback, handler: true})
+			}
+			if p, ok := js.SlotOf[*port](this); ok {
+				p.started = true
+			}
+		})
+	}
+}
+
+func (h *host) installEventClasses() {
+	init := func(o *js.Object, args js.Args) {
+		if len(args) == 0 {
+			h.ThrowTypeError()
+		}
+		o.Slot = &event{object: o, kind: h.ToString(args[0]),
+			bubbles: js.Truthy(h.option(args.At(1), "bubbles")), cancelable: js.Truthy(h.option(args.At(1), "cancelable"))}
+	}
+	_, h.event = h.HostClass("Event", h.ObjectProto, init)
+	h.HostClass("CustomEvent", h.event, func(o *js.Object, args js.Args) {
+		init(o, args)
+		detail := h.option(args.At(1), "detail")
+		if detail == nil {
+			detail = js.Null
+		}
+		h.Accessor(o, "detail", func(js.Value) js.Value { return detail }, nil)
+	})
+	for name, get := range map[string]func(*event) js.Value{
+		"type":             func(e *event) js.Value { return js.String(e.kind) },
+		"target":           func(e *event) js.Value { return js.OrNull(e.target) },
+		"currentTarget":    func(e *event) js.Value { return js.OrNull(e.current) },
+		"eventPhase":       func(e *event) js.Value { return js.Number(e.phase) },
+		"bubbles":          func(e *event) js.Value { return js.Bool(e.bubbles) },
+		"cancelable":       func(e *event) js.Value { return js.Bool(e.cancelable) },
+		"defaultPrevented": func(e *event) js.Value { return js.Bool(e.cancelled) },
+		"isTrusted":        func(e *event) js.Value { return js.Bool(e.trusted) },
+	} {
+		getter(h, h.event, name, get)
+	}
+	action(h, h.event, "preventDefault", func(e *event, _ js.Args) { e.cancel() })
+	action(h, h.event, "stopPropagation", func(e *event, _ js.Args) { e.stopped = true; h.Note(step.StopPropagation) })
+	action(h, h.event, "stopImmediatePropagation", func(e *event, _ js.Args) {
+		e.stopped, e.stoppedNow = true, true
+		h.Note(step.StopPropagation)
+	})
+}
+
+func (e *event) cancel() { e.cancelled = e.cancelled || e.cancelable && !e.quiet }
+
+// newEvent returns an event that the host itself fires.
+func (h *host) newEvent(kind string, fields ...js.Field) *event {
+	e := &event{object: h.NewObject(h.event), kind: kind, trusted: true}
+	e.object.Slot = e
+	for _, field := range fields {
+		h.Define(e.object, field.Name, field.Value)
+	}
+	return e
+}
+
+func (h *host) dispatchEvent(at holder, args js.Args) js.Value {
+	e := js.This[*event](h.Machine, args.At(0))
+	if e.phase != notDispatched {
+		h.Throw(h.NewError("InvalidStateError"))
+	}
+	e.trusted = false
+	h.Note(step.Dispatch)
+	h.dispatch(e, at)
+	return js.Bool(!e.cancelled)
+}
+
+func (h *host) dispatch(e *event, at holder) {
+	path := []*target{at.asTarget()}
+	for n, _ := at.(*node); n != nil; n = n.parent {
+		if n.parent != nil {
+			path = append(path, &n.parent.target)
+		} else if n == h.document && e.kind != "load" {
+			path = append(path, &h.window)
+		}
+	}
+	e.target = path[0].object
+	for _, t := range slices.Backward(path[1:]) {
+		h.invoke(e, t, capturing, true)
+	}
+	h.invoke(e, path[0], atTarget, true)
+	h.invoke(e, path[0], atTarget, false)
+	for _, t := range path[1:] {
+		if e.bubbles {
+			h.invoke(e, t, bubbling, false)
+		}
+	}
+	e.phase, e.current, e.stopped, e.stoppedNow = notDispatched, nil, false, false
+}
+
+// invoke runs one target's listeners for one pass of a dispatch.
+func (h *host) invoke(e *event, t *target, phase phase, capture bool) {
+	if h.Spend(1 + len(t.listeners)); e.stopped {
+		return
+	}
+	e.phase, e.current = phase, t.object
+	for _, l := range t.listeners {
+		if l.kind != e.kind || l.capture != capture || l.removed || e.stoppedNow {
+			continue
+		}
+		if l.once {
+			t.remove(l)
+		}
+		if !e.trusted || e.kind == "click" {
+			h.Note(step.Listener)
+		}
+		e.quiet = l.passive
+		h.call(func() js.Value { h.notify(l, e); return nil })
+		e.quiet = false
+	}
+}
+
+func (h *host) notify(l *listener, e *event) {
+	switch {
+	case !l.handler && js.Callable(l.callback):
+		h.Call(l.callback, e.current, e.object)
+	case !l.handler:
+		h.Invoke(l.callback, "handleEvent", e.object)
+	case !js.Callable(l.callback):
+	case e.isError:
+		unknown := h.Opaque("onerror's description of the error")
+		if h.Call(l.callback, e.current, unknown, unknown, unknown, unknown, h.Get(e.object, "error")) == js.Bool(true) {
+			e.cancel()
+		}
+	case h.Call(l.callback, e.current, e.object) == js.Bool(false):
+		e.cancel()
+	}
+}

@@ -1,0 +1,34 @@
+package web
+
+import (
+	"github.com/loopcheck/loopcheck/oracle/internal/js"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// installGeolocation follows https://w3c.github.io/geolocation/. Requests run in
+// parallel, so each is a source of its own.
+func (h *host) installGeolocation() {
+	geolocation := h.newPartial("geolocation")
+	h.Define(h.Globals, "navigator", h.newPartial("navigator", js.Field{Name: "geolocation", Value: geolocation}))
+	h.Method(geolocation, "getCurrentPosition", 1, func(_ js.Value, args js.Args) js.Value {
+		callback, failure := h.NeedCallable(args.At(0)), args.At(1)
+		if !js.Nullish(failure) {
+			h.NeedCallable(failure)
+		}
+		if timeout := h.option(args.At(2), "timeout"); timeout != nil && !(h.ToNumber(timeout) >= 1000) {
+			h.Refuse("a geolocation timeout under a second")
+		}
+		result := h.newPartial("GeolocationPosition", js.Field{Name: "coords", Value: h.newPartial("GeolocationCoordinates",
+			js.Field{Name: "latitude", Value: js.Number(program.Latitude)}, js.Field{Name: "longitude", Value: js.Number(program.Longitude)})})
+		if h.program.Setup.DenyLocation {
+			callback, result = failure, h.newPartial("GeolocationPositionError",
+				js.Field{Name: "code", Value: js.Number(1)}, js.Field{Name: "PERMISSION_DENIED", Value: js.Number(1)})
+		}
+		if !js.Nullish(callback) {
+			h.queue(&h.loose, step.Position, latency, callback, func() { h.callFunction(callback, nil, result) })
+		}
+		h.Note(step.Locate)
+		return nil
+	})
+}

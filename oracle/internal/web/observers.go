@@ -1,0 +1,196 @@
+package web
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/loopcheck/loopcheck/oracle/internal/js"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// observers follows https://dom.spec.whatwg.org/#mutation-observers
+type observers struct {
+	queued bool
+	// pending have records for the next microtask, and waiting for the one under way.
+	pending, waiting []*observer
+}
+
+type observer struct {
+	object   *js.Object
+	callback js.Value
+	id       int32
+	records  []js.Value
+	nodes    []*node
+}
+
+type registration struct {
+	*observer
+	wants, wantsOld map[mutationKind]bool
+	filter          []js.Value // nil for any attribute
+	subtree         bool
+	// source is set for a transient registration, on a node that left an observed tree.
+	source *registration
+}
+
+type mutationKind string
+
+const attributes, characterData, childList mutationKind = "attributes", "characterData", "childList"
+
+type mutation struct {
+	kind           mutationKind
+	target         *node
+	name           string
+	old            js.Value
+	added, removed []*node
+	previous, next *node
+}
+
+func (h *host) installObservers() {
+	_, proto := h.HostClass("MutationObserver", h.ObjectProto, func(o *js.Object, args js.Args) {
+		o.Slot = &observer{object: o, callback: h.NeedCallable(args.At(0)), id: h.NewID()}
+	})
+	action(h, proto, "observe", h.observe)
+	method(h, proto, "takeRecords", func(o *observer, _ js.Args) js.Value {
+		h.Note(step.TakeRecords)
+		return h.NewArray(o.take())
+	})
+	action(h, proto, "disconnect", func(o *observer, _ js.Args) {
+		h.Note(step.TakeRecords)
+		h.unregister(o, func(*registration) bool { return true })
+		o.take()
+	})
+}
+
+func (o *observer) take() (records []js.Value) {
+	records, o.records = o.records, nil
+	return records
+}
+
+func (h *host) unregister(o *observer, which func(*registration) bool) {
+	h.Spend(len(o.nodes))
+	for _, n := range o.nodes {
+		n.registrations = slices.DeleteFunc(n.registrations, func(r *registration) bool { return r.observer == o && which(r) })
+	}
+}
+
+func (h *host) register(n *node, r *registration) {
+	h.Spend(20)
+	n.registrations, r.nodes = append(n.registrations, r), append(r.nodes, n)
+}
+
+func (h *host) observe(o *observer, args js.Args) {
+	n := h.node(args.At(0))
+	option := func(name string) js.Value { return h.option(args.At(1), name) }
+	r := &registration{observer: o, subtree: js.Truthy(option("subtree")), wantsOld: map[mutationKind]bool{
+		attributes: js.Truthy(option("attributeOldValue")), characterData: js.Truthy(option("characterDataOldValue")),
+	}}
+	if filter := option("attributeFilter"); filter != nil {
+		r.filter = append([]js.Value{}, h.Collect(filter)...)
+	}
+	implied := func(kind mutationKind, by bool) bool {
+		return js.Truthy(cmp.Or[js.Value](option(string(kind)), js.Bool(by)))
+	}
+	r.wants = map[mutationKind]bool{
+		attributes:    implied(attributes, option("attributeOldValue") != nil || r.filter != nil),
+		characterData: implied(characterData, option("characterDataOldValue") != nil),
+		childList:     implied(childList, false),
+	}
+	if !r.wants[attributes] && (r.wantsOld[attributes] || r.filter != nil || !r.wants[characterData] && !r.wants[childList]) ||
+		!r.wants[characterData] && r.wantsOld[characterData] {
+		h.ThrowTypeError()
+	}
+	for _, old := range n.registrations {
+		if old.observer == o && old.source == nil {
+			h.unregister(o, func(transient *registration) bool { return transient.source == old })
+			*old = *r
+			return
+		}
+	}
+	h.register(n, r)
+}
+
+// keepObserving lets observers of a subtree follow a node that leaves it, until they are next called.
+func (h *host) keepObserving(leaving *node) {
+	for n := leaving.parent; n != nil; n = n.parent {
+		for _, r := range n.registrations {
+			if r.subtree {
+				transient := *r
+				transient.source = r
+				h.register(leaving, &transient)
+			}
+		}
+	}
+}
+
+// record is "queue a mutation record".
+func (h *host) record(m mutation) {
+	var interested []*observer
+	old := map[*observer]js.Value{}
+	for n := m.target; n != nil; n = n.parent {
+		for _, r := range n.registrations {
+			h.Spend(1)
+			filtered := m.kind == attributes && r.filter != nil && !slices.Contains(r.filter, js.Value(js.String(m.name)))
+			if n != m.target && !r.subtree || !r.wants[m.kind] || filtered {
+				continue
+			}
+			if old[r.observer] == nil {
+				interested, old[r.observer] = append(interested, r.observer), js.Null
+			}
+			if r.wantsOld[m.kind] {
+				old[r.observer] = m.old
+			}
+		}
+	}
+	for _, o := range interested {
+		o.records = append(o.records, h.newRecord(m, old[o]))
+		h.schedule(o)
+	}
+	if len(interested) > 0 {
+		h.Note(step.Mutation)
+	}
+}
+
+func (h *host) newRecord(m mutation, old js.Value) js.Value {
+	name := js.Null
+	if m.kind == attributes {
+		name = js.String(m.name)
+	}
+	return h.newPartial("MutationRecord", []js.Field{
+		{Name: "type", Value: js.String(m.kind)}, {Name: "target", Value: m.target.object},
+		{Name: "attributeName", Value: name}, {Name: "oldValue", Value: old},
+		{Name: "addedNodes", Value: h.newList(m.added)}, {Name: "removedNodes", Value: h.newList(m.removed)},
+		{Name: "previousSibling", Value: m.previous.value()}, {Name: "nextSibling", Value: m.next.value()},
+	}...)
+}
+
+func (h *host) schedule(o *observer) {
+	all := &h.observers
+	if h.Spend(len(all.pending) + len(all.waiting)); slices.Contains(all.waiting, o) && h.Deviates(program.LateObserverMicrotask) {
+		return
+	}
+	if !slices.Contains(all.pending, o) {
+		all.pending = append(all.pending, o)
+	}
+	if !all.queued {
+		all.queued = true
+		h.Enqueue(js.Job{Op: step.NotifyObservers, At: h.At, Callback: o.callback, Run: h.notifyObservers})
+	}
+}
+
+func (h *host) notifyObservers() {
+	all := &h.observers
+	all.queued, all.waiting, all.pending = false, all.pending, nil
+	byCreation := func(a, b *observer) int { return cmp.Compare(a.id, b.id) }
+	if !slices.IsSortedFunc(all.waiting, byCreation) && h.Deviates(program.ObserversByCreation) {
+		slices.SortFunc(all.waiting, byCreation)
+	}
+	for len(all.waiting) > 0 {
+		o := all.waiting[0]
+		all.waiting = all.waiting[1:]
+		h.unregister(o, func(r *registration) bool { return r.source != nil })
+		if records := o.take(); len(records) > 0 {
+			h.callFunction(o.callback, o.object, h.NewArray(records), o.object)
+		}
+	}
+}

@@ -1,0 +1,119 @@
+package oracle
+
+import (
+	"slices"
+
+	"github.com/loopcheck/loopcheck/oracle/internal/loop"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// A Verdict says how a trace stands to the standards.
+type Verdict string
+
+// The verdicts.
+const (
+	// Conforms says that the standards allow the trace.
+	Conforms Verdict = "conforms"
+	// Deviates says that it is legal only under a named departure from them.
+	Deviates Verdict = "deviates"
+	// Violates says that it is illegal.
+	Violates Verdict = "violates"
+	// Undecided says that the oracle could not tell. It is no pass.
+	Undecided Verdict = "undecided"
+)
+
+// A Judgement is a verdict with its grounds.
+type Judgement struct {
+	Verdict Verdict
+	// Deviations is the smallest set under which the trace is legal, or for a
+	// violation the set under which most of it is.
+	Deviations program.Deviations
+	// Ops holds the steps of the run that matched, or of the expected one.
+	Ops Ops
+	// Violation is set if the verdict is Violates.
+	Violation *Violation
+	// Doubt says why the verdict is Undecided.
+	Doubt string
+}
+
+// Judge tells whether p may leave the given trace, by the standards or else by some
+// of the allowed deviations. Timers are checked for being early only if the trace
+// has stamps.
+func Judge(p *program.Program, host program.Host, trace program.Trace, allowed program.Deviations) (Judgement, error) {
+	s := newSearch(p, host)
+	defer s.close()
+	s.settings.Crowded = trace.Crowded
+	if trace.End != program.Idle {
+		return s.failure(trace)
+	}
+	g := goal{lines: trace.Lines}
+	if len(trace.Stamps) == len(trace.Lines) {
+		g.stamps = trace.Stamps
+	}
+	j, err := s.judge(g, allowed)
+	if err != nil || j.Verdict != Violates {
+		return j, err
+	}
+	timed := s.furthest
+	if s.prunedByClock {
+		g.stamps, s.furthest = nil, attempt{matched: -1}
+		if j, err = s.judge(g, allowed); err != nil || j.Verdict == Undecided {
+			return j, err
+		}
+		if j.Verdict != Violates {
+			return Judgement{Verdict: Violates, Deviations: j.Deviations, Ops: j.Ops, Violation: earlyTimer(trace, timed.matched)}, nil
+		}
+	}
+	return s.diagnose(trace.Lines)
+}
+
+// judge tries the standards, then ever larger sets of the deviations that matter to the program.
+func (s *search) judge(g goal, allowed program.Deviations) (j Judgement, err error) {
+	j.Verdict = Violates
+	for queue := []program.Deviations{0}; len(queue) > 0; queue = queue[1:] {
+		s.settings.Deviations, s.consulted = queue[0], 0
+		found := false
+		exhausted := s.explore(g, func(outcome loop.Outcome) bool {
+			if found = outcome.Err == nil; found {
+				j.Ops = outcome.Ops
+			} else {
+				err = outcome.Err
+			}
+			return !found && !IsEndless(err)
+		})
+		switch {
+		case found && queue[0] == 0:
+			return Judgement{Verdict: Conforms, Ops: j.Ops}, nil
+		case found:
+			return Judgement{Verdict: Deviates, Deviations: queue[0], Ops: j.Ops}, nil
+		case !exhausted:
+			return Judgement{Verdict: Undecided, Doubt: "the program has too many orders to try them all"}, err
+		}
+		for d := range (s.consulted & allowed).Each() {
+			if !slices.Contains(queue, queue[0]|d) {
+				queue = append(queue, queue[0]|d)
+			}
+		}
+	}
+	return j, err
+}
+
+// failure judges a run that the engine did not finish.
+func (s *search) failure(trace program.Trace) (Judgement, error) {
+	outcome := s.follow(nil)
+	v := &Violation{Rule: Crash, Expected: texts(outcome.Lines), Summary: "the engine crashed"}
+	if trace.End == program.Hung {
+		v.Rule, v.Summary = Hang, "the engine never became idle"
+	} else if trace.End == program.Flooded {
+		v.Rule, v.Summary = Hang, "the engine printed without end"
+	}
+	v.Legal = commonPrefix(v.Expected, trace.Lines)
+	return Judgement{Verdict: Violates, Ops: outcome.Ops, Violation: v}, outcome.Err
+}
+
+func commonPrefix(a, b []string) (n int) {
+	for n < min(len(a), len(b)) && a[n] == b[n] {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,125 @@
+package oracle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopcheck/loopcheck/oracle/internal/loop"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// A Violation says how a trace breaks the standards.
+type Violation struct {
+	Rule Rule
+	// Legal counts the trace's first lines that are legal.
+	Legal int
+	// Expected is a legal output that begins with those lines.
+	Expected []string
+	// Summary says in one sentence what went wrong there.
+	Summary string
+}
+
+func earlyTimer(trace program.Trace, at int) *Violation {
+	return &Violation{Rule: TimerEarly, Legal: at, Expected: trace.Lines,
+		Summary: fmt.Sprintf("%q was printed after %.1f ms, before its timer's delay had passed", trace.Lines[at], trace.Stamps[at])}
+}
+
+// diagnose finishes the run that came nearest to the observed lines, and names the
+// rule by where the two part.
+func (s *search) diagnose(observed []string) (Judgement, error) {
+	nearest := s.furthest
+	s.settings.Deviations = nearest.deviations
+	outcome := s.follow(nearest.path)
+	lines := slices.Clone(outcome.Lines)
+	v := &Violation{Expected: texts(lines)}
+	if outcome.Err != nil {
+		return Judgement{}, outcome.Err
+	}
+	if !s.portable(nearest.path, v.Expected) {
+		return Judgement{Verdict: Undecided, Doubt: "what the program prints depends on the clock, or on the id of a timer"}, nil
+	}
+	v.Legal = commonPrefix(v.Expected, observed)
+	v.Rule, v.Summary = parting{lines, v.Expected[v.Legal:], observed[v.Legal:], v.Legal}.explain()
+	return Judgement{Verdict: Violates, Deviations: nearest.deviations, Ops: outcome.Ops, Violation: v}, nil
+}
+
+// A parting is the place where a trace leaves the expected run.
+type parting struct {
+	lines []loop.Line
+	// expected and observed are the lines from there on.
+	expected, observed []string
+	at                 int
+}
+
+func count(lines []string, line string) (n int) {
+	for _, other := range lines {
+		if other == line {
+			n++
+		}
+	}
+	return n
+}
+
+func label(line string) string {
+	first, _, _ := strings.Cut(line, " ")
+	return first
+}
+
+func (p parting) explain() (Rule, string) {
+	lost := len(p.expected) > 0 && count(p.observed, p.expected[0]) < count(p.expected, p.expected[0])
+	extra := len(p.observed) > 0 && count(p.expected, p.observed[0]) < count(p.observed, p.observed[0])
+	switch {
+	case lost && extra && label(p.expected[0]) == label(p.observed[0]):
+		return WrongValue, fmt.Sprintf("%q was printed in place of %q", p.observed[0], p.expected[0])
+	case lost && extra:
+		return WrongValue, fmt.Sprintf("%q was printed, which nothing should print, and %q was not", p.observed[0], p.expected[0])
+	case lost:
+		return LostCallback, fmt.Sprintf("%q was never printed", p.expected[0])
+	case extra:
+		return ExtraCallback, fmt.Sprintf("%q was printed, which should not have run", p.observed[0])
+	case len(p.expected) == 0 || len(p.observed) == 0:
+		return WrongValue, "the output is not one that the program can print"
+	}
+	due, early := p.lines[p.at], p.lines[p.at+slices.Index(p.expected, p.observed[0])]
+	rule, reason := p.orderRule(due, early)
+	return rule, fmt.Sprintf("%q came before %q, %s", early.Text, due.Text, reason)
+}
+
+// orderRule names the rule by which due comes before early.
+func (p parting) orderRule(due, early loop.Line) (Rule, string) {
+	var before loop.Line
+	if p.at > 0 {
+		before = p.lines[p.at-1]
+	}
+	switch {
+	case due.Job == early.Job:
+		return RunToCompletion, "against the order of the code"
+	case due.Job == before.Job || due.Turn == early.Turn && due.Tick == 0 && early.Tick > 0:
+		return RunToCompletion, "though the code that prints that was still running"
+	case due.Turn != early.Turn && due.Turn == before.Turn:
+		return MicrotaskCheckpoint, "from a later task, though the microtask queue was not yet empty"
+	case due.Turn != early.Turn:
+		return sourceRule(due.TaskOp, early.TaskOp), fmt.Sprintf("though %s may not run before %s here", early.TaskOp.Subject(), due.TaskOp.Subject())
+	case early.Tick == 0:
+		return MicrotaskCheckpoint, "though a microtask checkpoint lies between them"
+	case due.JobOp == step.Tick || early.JobOp == step.Tick:
+		return NextTickOrder, "against the order of Node's two queues"
+	}
+	return JobOrder, fmt.Sprintf("though they belong to ticks %d and %d of the microtask queue", early.Tick, due.Tick)
+}
+
+func sourceRule(due, early step.Op) Rule {
+	switch max(due, early) {
+	case step.Immediate, step.FileRead, step.SkippedDrain:
+		return PhaseOrder
+	case step.PortMessage, step.WindowMessage:
+		return MessageOrder
+	case step.Unhandled, step.HandledLate:
+		return RejectionOrder
+	case step.Timeout, step.Interval, step.AbortTimeout:
+		return TimerOrder
+	}
+	return TaskOrder
+}
