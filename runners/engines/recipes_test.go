@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	lowered = "console.log(String(async () => { await 0; }).includes('await'));"
+	lowered = "console.log(String(async () => { await 0; }).includes('await 0'));"
 	// ordinary must come out right under every recipe.
 	ordinary = "(async () => { await new Promise((wake) => setTimeout(wake, 20)); console.log('woke'); })(); console.log('first');"
 )

@@ -154,7 +154,7 @@ func (r *realm) load(s source) (start func(id int)) {
 		return func(int) { _, _ = r.vm.RunProgram(s.code) }
 	}
 	enclosures := map[int64]js.Value{}
-	var define native = func(call js.FunctionCall) js.Value {
+	define := func(call js.FunctionCall) js.Value {
 		enclosures[call.Argument(0).ToInteger()] = call.Argument(1)
 		return js.Undefined()
 	}

@@ -25,18 +25,23 @@ type preset struct {
 	host        program.Host
 	deviations  program.Deviations
 	bareTimer   string // see harness.Shell
+	apart       apart
 }
+
+// nodeLikes is for engines that imitate Node, whose first turn of the loop may differ
+// from later ones. In Bun, once the loop has been idle, every uncaught error is fatal.
+var nodeLikes = apart{always: program.Errors, sampled: program.Immediates}
 
 var presets = map[string]preset{
 	"deno": {
 		binaries: []string{"deno"}, advice: "install Deno (conda-forge has it as deno)",
 		args: []string{"run", "--quiet", "--no-config", "--no-code-cache", "--allow-read", "--allow-env"}, versionFlag: "--version",
-		host: program.Node, deviations: program.Lagging | program.FromAsyncLateRejection,
+		host: program.Node, deviations: program.Lagging | program.FromAsyncLateRejection, apart: apart{sampled: nodeLikes.sampled},
 	},
 	"bun": {
 		binaries: []string{"bun"}, advice: "install Bun (conda-forge has it as bun)",
 		args: []string{"run", "--no-install"}, versionFlag: "--version",
-		host: program.Node, deviations: program.Lagging,
+		host: program.Node, deviations: program.Lagging, apart: nodeLikes,
 	},
 	"quickjs": {
 		binaries: []string{"qjs"}, advice: "install QuickJS (conda-forge has it as quickjs)",
@@ -80,7 +85,7 @@ func (p preset) find(ctx context.Context, name, path string) (*command, runners.
 		}
 	}
 	argv := func(file string) []string { return slices.Concat([]string{path}, p.args, []string{file}) }
-	return &command{argv: argv, shell: harness.Shell{BareTimer: p.bareTimer}, batches: true}, info, nil
+	return &command{argv: argv, shell: harness.Shell{BareTimer: p.bareTimer}, batches: true, apart: p.apart}, info, nil
 }
 
 // Exec returns a runner for a shell command line that runs the script file {} and ends
@@ -90,7 +95,7 @@ func Exec(ctx context.Context, line string, host program.Host, options runners.O
 		return nil, errors.New("the command needs {} where the script file goes, as in 'qjs {}'")
 	}
 	// On the web only a timer could start a script, which would count towards the clamp.
-	c := &command{argv: func(file string) []string { return child.Shell(line, file) }, batches: host == program.Node}
+	c := &command{argv: func(file string) []string { return child.Shell(line, file) }, batches: host == program.Node, apart: nodeLikes}
 	runner, err := c.open(ctx, c, runners.Info{Name: "exec", Version: line, Host: host, Deviations: program.UnknownEngine}, options)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", line, err)

@@ -35,12 +35,17 @@ type command struct {
 	// batches says that the harness can start a script from a task that is as good as
 	// the top level.
 	batches bool
+	apart   apart
 
 	cores int
 	dir   string
 	files atomic.Int64
 	slots *semaphore.Weighted
 }
+
+// An apart names the features whose scripts get a process of their own: always, or
+// when they ask for the real clock, which makes a sample of them.
+type apart struct{ always, sampled program.Features }
 
 // open makes a runner of engine, which is c or is built on it.
 func (c *command) open(ctx context.Context, engine batch.Engine, info runners.Info, options runners.Options) (_ runners.Runner, err error) {
@@ -66,7 +71,7 @@ func (c *command) Close() error { return child.RemoveAll(c.dir) }
 
 func (c *command) Lane(script batch.Script) batch.Lane {
 	switch {
-	case !c.batches:
+	case !c.batches, script.Uses.Has(c.apart.always), script.RealClock && script.Uses.Has(c.apart.sampled):
 		return batch.Lane{}
 	case !harness.Exclusive(script):
 		return batch.Lane{Size: 256, Width: 2 * c.cores, Together: true}

@@ -46,7 +46,7 @@ func (r *run) all(ctx context.Context) (err error) {
 					return r.plain(ctx, ids[0])
 				}
 				failed, err := r.chunk(ctx, lane, ids)
-				if failed && err == nil && !slices.ContainsFunc(ids, r.blamed) {
+				if failed && err == nil && !slices.ContainsFunc(ids, r.blamed) && !slices.ContainsFunc(ids, r.slow) {
 					r.restarts.Add(1)
 				}
 				return err
@@ -115,6 +115,12 @@ func (r *run) alone(ctx context.Context, id int) (err error) {
 }
 
 func (r *run) blamed(id int) bool { return r.traces[id].End != program.Idle }
+
+// slow reports whether a script rightly took longer than a chunk is waited for.
+func (r *run) slow(id int) bool {
+	stamps := r.traces[id].Stamps
+	return len(stamps) > 0 && stamps[len(stamps)-1] >= float64(ChunkPatience.Milliseconds())
+}
 
 // replay believes a crash only the second time, since an engine can also be killed
 // from outside.

@@ -7,6 +7,7 @@
 // and may have:
 //   done()                   says that the host's user waits for the end of the records
 //   enter(job, silence)      says which program has the realm to itself, if any
+//   main(program)            calls a program as the engine would call its entry
 //   checkpoint()             returns a function that undoes what programs left behind
 //   evaluate(text, harness)  runs a command, with the harness in scope
 //   relay(log)               returns what programs get in place of log
@@ -18,6 +19,7 @@ function createHarness(global, host, config) {
   const format = formatter(global);
   const record = (text) => host.write(config.mark + text);
   const enter = host.enter || (() => {});
+  const main = host.main || ((program) => apply(program, global, []));
   const patchable = [Object, Array, Function, Promise];
 
   supplyPerformance(global);
@@ -109,7 +111,7 @@ function createHarness(global, host, config) {
       const start = (index, alone) => {
         const { console, silence } = begin(index);
         if (alone) enter(jobs[index], silence);
-        apply(programs[jobs[index].id](console, console.log), config.host === 'node' ? {} : global, []);
+        main(programs[jobs[index].id](console, console.log));
       };
       restore = restore || (host.done ? checkpoint() : () => {});
 

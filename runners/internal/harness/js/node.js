@@ -41,6 +41,18 @@ function nodeChunkHost(global, config) {
   const host = Object.assign(nodeHost(global, config), {
     done() {},
     enter(job, given) { silence = given; },
+    // An error that left the immediate would put the next one ahead of the microtasks.
+    main(program) {
+      try {
+        program.call({});
+      } catch (error) {
+        try {
+          process.emit('uncaughtException', error, 'uncaughtException');
+        } catch (fatal) {
+          host.refuse(fatal);
+        }
+      }
+    },
     refuse(error) {
       host.write(config.mark + 'refused ' + JSON.stringify(error instanceof Error ? error.message : typeof error));
       host.done();
