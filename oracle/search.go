@@ -210,5 +210,9 @@ func (s *search) mayPrintNext(task *loop.Task) bool {
 		return true
 	}
 	words, sure := s.loop.Announces(task.Callback)
-	return !sure || s.matched < len(s.lines) && strings.HasPrefix(s.lines[s.matched], words)
+	if !sure || s.matched == len(s.lines) {
+		return !sure
+	}
+	rest, ok := strings.CutPrefix(s.lines[s.matched], words)
+	return ok && (rest == "" || rest[0] == ' ')
 }

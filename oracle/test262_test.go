@@ -48,7 +48,8 @@ func TestTest262(t *testing.T) {
 			source := read(t, path)
 			meta := frontMatter.FindString(source)
 			// The proposals for keyed combinators are not part of the standard yet.
-			ordering := assertsOrder.MatchString(source) && !strings.Contains(meta, "module") && !strings.Contains(path, "Keyed")
+			ordering := (assertsOrder.MatchString(source) || strings.Contains(path, "queue-order")) &&
+				!strings.Contains(meta, "module") && !strings.Contains(path, "Keyed")
 			var refusal *program.Error
 			switch err := runTest262(t, root, source, meta); {
 			case err == nil && ordering:

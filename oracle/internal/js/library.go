@@ -26,7 +26,7 @@ func (m *Machine) installLibrary() {
 	m.functionProto = m.NewFunction("", 0, func(Value, Args) Value { return nil })
 	m.functionProto.proto = m.ObjectProto
 	m.Globals = m.NewObject(m.ObjectProto)
-	m.Accessor(m.Globals, "globalThis", func(Value) Value { return m.Global }, nil)
+	m.NameGlobal("globalThis")
 	m.define(m.Globals, "undefined", nil, 0)
 	m.define(m.Globals, "NaN", Number(math.NaN()), 0)
 	m.define(m.Globals, "Infinity", Number(math.Inf(1)), 0)
@@ -37,22 +37,34 @@ func (m *Machine) installLibrary() {
 	} {
 		install()
 	}
-	m.Lack(m.Globals, "eval escape unescape encodeURI decodeURI encodeURIComponent decodeURIComponent "+
+	m.LackGlobals("eval escape unescape encodeURI decodeURI encodeURIComponent decodeURIComponent " +
 		"atob btoa crypto structuredClone")
 }
 
 // isStandardGlobal guesses whether engines may have a global that is missing
 // here. Hosts have a thousand constructors and keep adding more, so any name
-// with a capital is taken for one. Each host lists the others with Lack.
+// with a capital is taken for one. Each host lists the others with LackGlobals.
 func isStandardGlobal(name string) bool { return len(name) > 2 && name[0] >= 'A' && name[0] <= 'Z' }
 
-// Lack makes it a refusal to touch the named globals, or other properties of o.
+// Lack makes it a refusal to touch the named properties of o.
 func (m *Machine) Lack(o *Object, names string) { m.lack(o, "", names) }
+
+// LackGlobals makes it a refusal to read the named globals, until a program replaces them.
+func (m *Machine) LackGlobals(names string) {
+	for name := range strings.FieldsSeq(names) {
+		m.define(m.Globals, name, String(name), lacking|writable)
+	}
+}
 
 func (m *Machine) lack(o *Object, owner, names string) {
 	for name := range strings.FieldsSeq(names) {
 		m.define(o, name, String(strings.TrimPrefix(owner+"."+name, ".")), lacking)
 	}
+}
+
+// NameGlobal defines a name for the global object, which a program may replace.
+func (m *Machine) NameGlobal(name string) {
+	m.Accessor(m.Globals, name, func(Value) Value { return m.Global }, func(_, v Value) { m.define(m.Global, name, v, plain) })
 }
 
 // Define gives a builtin object a property.

@@ -196,6 +196,10 @@ func (m *Machine) getMethod(v Value, key string) Value {
 
 // set is OrdinarySet. It reports whether the write was allowed.
 func (m *Machine) set(o *Object, key string, v, receiver Value) bool {
+	if o == m.Global && m.replacesGlobal(key) {
+		m.define(o, key, v, plain)
+		return true
+	}
 	p := m.lookup(o, key)
 	if p != nil {
 		if a, ok := p.value.(*accessor); ok {

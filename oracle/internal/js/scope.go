@@ -108,7 +108,7 @@ func (m *Machine) readName(id *program.Ident, s *scope) Value {
 
 func (m *Machine) writeName(name string, value Value, s *scope) {
 	switch v := s.resolve(name); {
-	case v == nil && s.strict && m.lookup(m.Global, name) == nil, v != nil && v.value == unset:
+	case v == nil && s.strict && !m.replacesGlobal(name) && m.lookup(m.Global, name) == nil, v != nil && v.value == unset:
 		m.throwError("ReferenceError")
 	case v == nil:
 		if !m.set(m.Global, name, value, m.Global) && s.strict {

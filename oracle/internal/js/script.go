@@ -1,6 +1,10 @@
 package js
 
-import "github.com/loopcheck/loopcheck/program"
+import (
+	"cmp"
+
+	"github.com/loopcheck/loopcheck/program"
+)
 
 func (m *Machine) topScope(this Value, strict bool) *scope {
 	a := &activation{this: this, strict: strict}
@@ -12,11 +16,23 @@ func (m *Machine) topScope(this Value, strict bool) *scope {
 func (m *Machine) RunScript(p *program.Program) {
 	s := m.topScope(m.Global, p.Strict)
 	m.declareTop(p.Body, s, func(name string, fn Value) {
-		if fn != nil || s.find(name) == nil && m.lookup(m.Global, name) == nil {
+		switch {
+		case fn != nil:
 			m.define(m.Global, name, fn, writable|enumerable)
+		case s.find(name) != nil || m.Global.find(name) != nil || m.Globals.find(name) != nil:
+		case isStandardGlobal(name): // if engines have it, it keeps its value
+			m.define(m.Global, name, String(name), lacking|writable)
+		default:
+			m.define(m.Global, name, nil, writable|enumerable)
 		}
 	})
 	m.execAll(p.Body, s)
+}
+
+// replacesGlobal reports whether a write to a global that is not modelled simply replaces it.
+func (m *Machine) replacesGlobal(name string) bool {
+	p := cmp.Or(m.Global.find(name), m.Globals.find(name))
+	return p != nil && p.flags == lacking|writable
 }
 
 // RunCommonJS runs p as the body of a function, as Node does.

@@ -51,12 +51,12 @@ const startUp = 1
 func New(l *loop.Loop) loop.Host { return &host{Loop: l} }
 
 func (h *host) Install() {
-	h.Accessor(h.Globals, "global", func(js.Value) js.Value { return h.Global }, nil)
+	h.NameGlobal("global")
 	h.installTimers()
 	h.installImmediates()
 	h.installProcess()
 	h.installModules()
-	h.Lack(h.Globals, "fetch navigator localStorage sessionStorage __dirname module exports")
+	h.LackGlobals("fetch navigator localStorage sessionStorage __dirname module exports")
 }
 
 func (h *host) Start(p *program.Program) {

@@ -29,6 +29,7 @@ type protos struct {
 type page struct {
 	program *program.Program
 	window  target
+	name    string
 	// scripts counts the scripts and callbacks on the stack.
 	scripts   int
 	reporting bool
@@ -53,9 +54,9 @@ type page struct {
 func New(l *loop.Loop) loop.Host { return &host{Loop: l} }
 
 func (h *host) Install() {
-	for _, name := range []string{"window", "self"} {
-		h.Accessor(h.Globals, name, func(js.Value) js.Value { return h.Global }, nil)
-	}
+	h.NameGlobal("self")
+	h.Accessor(h.Globals, "window", func(js.Value) js.Value { return h.Global }, nil)
+	h.Accessor(h.Globals, "name", func(js.Value) js.Value { return js.String(h.name) }, func(_, v js.Value) { h.name = h.ToString(v) })
 	for _, install := range []func(){
 		h.installTimers, h.installEvents, h.installAborts, h.installMessages, h.installFrames, h.installNodes,
 		h.installElements, h.installObservers, h.installFetch, h.installGeolocation, h.installStorage,
@@ -63,11 +64,12 @@ func (h *host) Install() {
 		install()
 	}
 	h.Method(h.Globals, "reportError", 1, func(_ js.Value, args js.Args) js.Value { h.Report(args.At(0)); return nil })
-	h.Lack(h.Globals, "name status event location history screen top parent frames opener length origin closed open close "+
-		"stop focus blur print confirm prompt find scroll scrollTo scrollBy scrollX scrollY innerWidth innerHeight "+
-		"outerWidth outerHeight devicePixelRatio getComputedStyle getSelection matchMedia customElements indexedDB caches "+
-		"sessionStorage scheduler requestIdleCallback cancelIdleCallback createImageBitmap isSecureContext "+
-		"crossOriginIsolated navigation cookieStore visualViewport speechSynthesis external chrome onload onclick")
+	h.Lack(h.Globals, "status location history top opener closed customElements indexedDB caches sessionStorage "+
+		"isSecureContext crossOriginIsolated cookieStore speechSynthesis onload")
+	h.LackGlobals("event screen parent frames length origin open close stop focus blur print confirm prompt find " +
+		"scroll scrollTo scrollBy scrollX scrollY innerWidth innerHeight outerWidth outerHeight devicePixelRatio " +
+		"getComputedStyle getSelection matchMedia scheduler requestIdleCallback cancelIdleCallback createImageBitmap " +
+		"navigation visualViewport external chrome")
 }
 
 func (h *host) Start(p *program.Program) {
