@@ -169,6 +169,9 @@ func (l *stockLoop) watch(ctx context.Context, done <-chan struct{}, stuckAfter 
 			return
 		case <-ticker:
 		}
+		// Under load a timer's goroutine can wait long in Go's global queue. Joining the
+		// end of that queue keeps a ping from overtaking it.
+		runtime.Gosched()
 		late := time.Since(*l.overdue.Load())
 		switch {
 		case ctx.Err() != nil || l.stopped.Load() != nil || l.pings.Load() >= stuckAfter || late > batch.ReplayPatience:
