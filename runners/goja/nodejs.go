@@ -22,8 +22,8 @@ import (
 const (
 	// loopsPerCore is high because a loop on the real clock mostly waits.
 	loopsPerCore = 96
-	// A loop is stuck when, with every timer overdue, it has answered so many pings
-	// in a row and done nothing else. Unlike a timeout, a count stretches under load.
+	// A loop is stuck when, with no timer left, it has answered so many pings and
+	// still not ended. That is found much sooner than a timeout could safely be.
 	pingEvery               = 20 * time.Millisecond
 	chunkPings, replayPings = 25, 100
 )
@@ -108,6 +108,8 @@ type stockLoop struct {
 	// pings counts those answered since a timer last did anything.
 	pings atomic.Int32
 	waits int
+	// timers counts those that have neither run nor been cleared.
+	timers atomic.Int64
 }
 
 func newStockLoop() *stockLoop {
@@ -156,6 +158,7 @@ func (l *stockLoop) expect(call js.FunctionCall) js.Value {
 	if wait := time.Duration(call.Argument(0).ToInteger()) * time.Millisecond; batch.Excused(l.waits, wait) {
 		l.overdue.Store(new(time.Now().Add(wait)))
 	}
+	l.timers.Store(call.Argument(1).ToInteger())
 	l.pings.Store(0)
 	return js.Undefined()
 }
@@ -169,15 +172,12 @@ func (l *stockLoop) watch(ctx context.Context, done <-chan struct{}, stuckAfter 
 			return
 		case <-ticker:
 		}
-		// Under load a timer's goroutine can wait long in Go's global queue. Joining the
-		// end of that queue keeps a ping from overtaking it.
-		runtime.Gosched()
 		late := time.Since(*l.overdue.Load())
 		switch {
 		case ctx.Err() != nil || l.stopped.Load() != nil || l.pings.Load() >= stuckAfter || late > batch.ReplayPatience:
 			l.stop(batch.Hang)
 			l.events.StopNoWait()
-		case late > pingEvery && !pinging.Swap(true):
+		case l.timers.Load() == 0 && !pinging.Swap(true):
 			l.events.RunOnLoop(func(*js.Runtime) {
 				l.pings.Add(1)
 				pinging.Store(false)

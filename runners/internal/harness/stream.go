@@ -22,9 +22,9 @@ const (
 	mark = "@loopcheck "
 	// longestRecord bounds the memory that one console call can take.
 	longestRecord = 64 << 20
-	// turnPatience is added for each script that waits its turn on the real clock, since
-	// records may not be sent before the chunk is over.
-	turnPatience = 500 * time.Millisecond
+	// Records may not be sent before a chunk is over, so each script adds to the patience
+	// for it, and more so when it waits its turn on the real clock.
+	scriptPatience, turnPatience = 20 * time.Millisecond, 500 * time.Millisecond
 )
 
 // A Stream carries a harness's records from the engine to their reader.
@@ -72,11 +72,11 @@ func (s *Stream) Ended() <-chan struct{} { return s.life.Done() }
 
 // Chunk reads the traces of a chunk.
 func (s *Stream) Chunk(ctx context.Context, chunk batch.Chunk) ([]program.Trace, error) {
-	patience := batch.ChunkPatience
+	each := scriptPatience
 	if !chunk.Lane.Together && !chunk.Lane.Virtual {
-		patience += time.Duration(len(chunk.IDs)-1) * turnPatience
+		each = turnPatience
 	}
-	traces, err := s.read(ctx, len(chunk.IDs), patience)
+	traces, err := s.read(ctx, len(chunk.IDs), batch.ChunkPatience+time.Duration(len(chunk.IDs)-1)*each)
 	for i := range traces {
 		traces[i].Crowded = chunk.Lane.Together && len(traces) > 1
 	}

@@ -59,7 +59,7 @@ function watchTimers(global, changed) {
 }
 
 // announceWaits tells expect, at every sign of life from a timer, for how many
-// milliseconds the program may now rightly be silent.
+// milliseconds the program may now rightly be silent, and how many timers are live.
 function announceWaits(global, expect) {
   const manyTimers = 100;
   let longest = 0;
@@ -69,6 +69,6 @@ function announceWaits(global, expect) {
       live.forEach((wait) => { if (wait > longest) longest = wait; });
     }
     if (delay > longest) longest = delay;
-    expect(longest);
+    expect(longest, live.size);
   });
 }
