@@ -25,6 +25,7 @@ import (
 type Prediction struct {
 	Lines []string
 	Ops   Ops
+	work  int
 }
 
 // Uncaught reports whether the run left an exception uncaught or a rejection unhandled.
@@ -35,7 +36,18 @@ func Predict(p *program.Program, host program.Host) (Prediction, error) {
 	s := newSearch(p, host)
 	defer s.close()
 	outcome := s.follow(nil)
-	return Prediction{texts(outcome.Lines), outcome.Ops}, outcome.Err
+	return Prediction{texts(outcome.Lines), outcome.Ops, outcome.Work}, outcome.Err
+}
+
+// Resembles reports whether variant, an edit of the predicted program, is as sound as
+// that: it ends about as soon, and has no kind of error that was not there before.
+func (p Prediction) Resembles(variant *program.Program, host program.Host) bool {
+	s := newSearch(variant, host)
+	defer s.close()
+	s.settings.MaxWork = 2*p.work + 10_000
+	outcome := s.follow(nil)
+	added := outcome.Ops.Without(p.Ops)
+	return outcome.Err == nil && !added.Has(step.Uncaught) && !added.Has(step.Unhandled) && !added.Has(step.EngineError)
 }
 
 // IsEndless reports whether err says that a program never ends.
@@ -56,6 +68,29 @@ func Enumerate(p *program.Program, host program.Host, limit int) (outputs [][]st
 		return err == nil && len(outputs) <= limit
 	})
 	return outputs[:min(limit, len(outputs))], complete, err
+}
+
+// Ambiguous reports whether p is seen to have more than one legal output. It looks
+// first at the runs that differ from the idealised one in a single choice.
+func Ambiguous(p *program.Program, host program.Host) bool {
+	s := newSearch(p, host)
+	defer s.close()
+	var ideal []string
+	s.explore(goal{open: true}, func(outcome loop.Outcome) bool { ideal = texts(outcome.Lines); return false })
+	path, work := slices.Clone(s.path), 0
+	for i, point := range path {
+		for _, other := range point.untried {
+			outcome := s.follow(append(slices.Clone(path[:i]), choice{taken: other}))
+			if !slices.Equal(texts(outcome.Lines), ideal) {
+				return true
+			}
+			if work += outcome.Work; work > searchWork/10 {
+				return false
+			}
+		}
+	}
+	outputs, _, _ := Enumerate(p, host, 2)
+	return len(outputs) > 1
 }
 
 // Portable reports whether what p prints is free of things that differ from run to

@@ -1,5 +1,7 @@
 package js
 
+import "github.com/loopcheck/loopcheck/oracle/internal/step"
+
 type errorSlot struct{}
 
 func (m *Machine) installErrors() {
@@ -57,6 +59,9 @@ func (m *Machine) errorClass(name string, parent *Object) *Object {
 // differently, so to read that is a refusal.
 func (m *Machine) NewError(name string) *Object {
 	proto, standard := m.errorProtos[name]
+	if standard && name != "AggregateError" {
+		m.Note(step.EngineError)
+	}
 	e := m.NewObject(proto)
 	if !standard { // a DOMException, or one of Node's
 		e.proto = m.errorProtos["Error"]

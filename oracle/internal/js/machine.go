@@ -46,7 +46,7 @@ type Job struct {
 	Run      func()
 }
 
-// OutOfWork is the panic of a run that passed MaxWork.
+// OutOfWork is the panic of a run that did all the work it may.
 type OutOfWork struct{}
 
 // A Machine is one realm. It is built once and then runs many programs in turn.
@@ -70,6 +70,7 @@ type run struct {
 	Global   *Object
 
 	file       string
+	allowance  int
 	running    *activation
 	depth      int
 	abrupt     Completion // what the current panic carries, if JavaScript can catch it
@@ -89,16 +90,16 @@ type savedObject struct {
 
 // New builds a realm, to which install adds the host's globals.
 func New(host Host, install func(*Machine)) *Machine {
-	m := &Machine{host: host, building: true}
+	m := &Machine{host: host, building: true, run: run{allowance: MaxWork}}
 	m.installLibrary()
 	install(m)
 	m.building = false
 	return m
 }
 
-// Begin readies the realm for a program from the named file.
-func (m *Machine) Begin(file string) {
-	m.run = run{file: file}
+// Begin readies the realm for a program from the named file, which may do so much work.
+func (m *Machine) Begin(file string, work int) {
+	m.run = run{file: file, allowance: work}
 	m.Global = m.NewObject(m.Globals)
 }
 
@@ -122,9 +123,9 @@ func (m *Machine) Note(op step.Op) {
 	}
 }
 
-// Spend counts units of work against MaxWork.
+// Spend counts units of work.
 func (m *Machine) Spend(units int) {
-	if m.Work += units; m.Work > MaxWork {
+	if m.Work += units; m.Work > m.allowance {
 		panic(OutOfWork{})
 	}
 }

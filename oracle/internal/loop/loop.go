@@ -4,6 +4,7 @@
 package loop
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -78,7 +79,9 @@ type Settings struct {
 	Crowded bool
 	// Skewed changes all that a program can see but no standard fixes, such as
 	// the clock and the ids of timers.
-	Skewed   bool
+	Skewed bool
+	// MaxWork lowers the limit on work, if set.
+	MaxWork  int
 	Observer func(step.Op)
 }
 
@@ -138,7 +141,7 @@ type Outcome struct {
 
 // Run runs p until no task is left, or Stop is called.
 func (l *Loop) Run(p *program.Program, settings Settings, driver Driver) (outcome Outcome) {
-	l.Begin(p.Name)
+	l.Begin(p.Name, cmp.Or(settings.MaxWork, js.MaxWork))
 	l.State = State{Settings: settings, Driver: driver, Lines: l.Lines[:0]}
 	l.Machine.Observer = settings.Observer
 	defer func() {

@@ -23,6 +23,7 @@ var (
 	Resume         = define("resume", p.Async, "the code after an await", "The oldest microtask runs: an async function carries on after its await.")
 	AwaitValue     = define("await-value", p.Async, "await of a plain value", "await wraps the value in a promise and suspends the function, whose caller carries on.")
 	Catch          = define("catch", p.Sync, "a catch block", "The exception lands in the catch block.")
+	EngineError    = define("engine-error", p.OddThenables, "an error thrown by the engine", "The operation is not valid, so the engine makes an error.")
 	Reject         = define("reject", p.Promises, "a rejected promise", "A promise is rejected, and each handler that waited for it joins the microtask queue.")
 	QueueMicrotask = define("queue-microtask", p.Microtasks, "queueMicrotask()", "The callback joins the same queue as promise handlers.")
 	Microtask      = define("microtask", p.Microtasks, "a queueMicrotask() callback", "The oldest microtask runs: a callback given to queueMicrotask.")

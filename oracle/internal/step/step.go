@@ -37,6 +37,11 @@ func (op Op) Why() string { return table[op].why }
 // Needs returns the features without which no generated program takes op.
 func (op Op) Needs() program.Features { return table[op].needs }
 
+// Reachable reports whether programs generated for the host, from the given features, can take op.
+func (op Op) Reachable(host program.Host, features program.Features) bool {
+	return op.Needs()&^features == 0 && (op != Clamp || host == program.Web)
+}
+
 // Every yields every Op.
 func Every() iter.Seq[Op] {
 	return func(yield func(Op) bool) {

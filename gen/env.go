@@ -1,0 +1,105 @@
+package gen
+
+import "slices"
+
+// An env says what is in scope at a place in the program, and what is safe there.
+type env struct {
+	// values names the variables in scope that can be printed.
+	values []string
+	depth  int
+	// times is how often this place may run for each run of the program.
+	times int
+	// fails says that a throw here is caught, or that a promise made here may be rejected.
+	fails bool
+	// catches says that only a try statement makes it so, which does not see a returned promise.
+	catches bool
+	// async and yields say that await and yield may be written.
+	async, yields bool
+	// returns says that return may be written, and adopts that its value is resolved with.
+	returns, adopts bool
+	// loops says that break may be written.
+	loops bool
+	// retriggers says that this code can run again because of an event that it causes.
+	retriggers bool
+}
+
+const maxDepth, maxTimes = 4, 9
+
+func (e env) failing(fails bool) env {
+	e.fails = fails
+	return e
+}
+
+func (e env) inTry() env {
+	e.catches, e.fails = e.catches || !e.fails, true
+	return e
+}
+
+func (e env) with(value string) env {
+	e.values = append(slices.Clip(e.values), value)
+	return e
+}
+
+func (e env) deeper() env {
+	e.depth++
+	return e
+}
+
+// inFunction is the env of the body of a function that is written here.
+func (e env) inFunction(params ...string) env {
+	inner := env{values: e.values, depth: e.depth + 1, times: e.times, fails: e.fails, returns: true, retriggers: e.retriggers}
+	for _, param := range params {
+		inner = inner.with(param)
+	}
+	return inner
+}
+
+// hoisted is the env of a function in the prologue, which anything may call.
+func hoisted(fails bool) env {
+	return env{depth: 2, times: 3, fails: fails, returns: true, retriggers: true}
+}
+
+// full reports whether only the smallest things fit here.
+func (b *builder) full(e env) bool { return b.budget <= 0 || e.depth >= maxDepth }
+
+// shared holds the names of what the prologue declares, for any callback to use.
+type shared struct {
+	counter, fuel, busy, subclass string
+	timers                        []string
+	// The two lists of each pair hold those that cannot fail, and those that can.
+	promises, functions, asyncFunctions pair
+	deferreds                           []deferred
+	generators, iterators               pair // sync, and async
+	page
+	modules map[string]bool
+}
+
+type pair [2][]string
+
+func (p *pair) of(second bool) *[]string {
+	if second {
+		return &p[1]
+	}
+	return &p[0]
+}
+
+// reuse returns a name from a list, or else adds the one that create declares.
+func (b *builder) reuse(list *[]string, create func() string) string {
+	if len(*list) > 0 && (b.budget <= 0 || !b.chance(40/len(*list))) {
+		return oneOf(b, *list...)
+	}
+	name := create()
+	*list = append(*list, name)
+	return name
+}
+
+// once declares a shared thing the first time that it is asked for.
+func (b *builder) once(slot *string, name string, declare func(name string) []stmt) expr {
+	if *slot == "" {
+		*slot = name
+		b.hoist(declare(name)...)
+	}
+	return id(*slot)
+}
+
+func (b *builder) hoist(statements ...stmt) { b.prologue = append(b.prologue, statements...) }

@@ -1,0 +1,337 @@
+package gen
+
+import p "github.com/loopcheck/loopcheck/program"
+
+// In this file and the next, a promise made in an env that fails may be rejected,
+// so whoever asked for it must give it a handler before the checkpoint ends.
+
+var promises []production[expr]
+
+func init() {
+	promises = []production[expr]{
+		{p.Promises, 7, (*builder).settled},
+		{p.Promises, 5, (*builder).executor},
+		{p.Promises, 12, (*builder).link},
+		{p.Promises, 4, (*builder).sharedPromise},
+		{p.Promises | p.Timeouts, 2, (*builder).sleep},
+		{p.Combinators, 5, (*builder).combine},
+		{p.Async, 6, (*builder).asyncCall},
+		{p.OddThenables, 3, (*builder).oddPromise},
+		{p.PromiseTry, 5, (*builder).promiseTry},
+		{p.WithResolvers, 3, (*builder).deferredPromise},
+		{p.FromAsync, 5, (*builder).fromAsync},
+		{p.Fetch, 7, (*builder).fetch},
+		{p.Geolocation | p.Promises, 2, (*builder).locatePromise},
+		{p.TimerPromises, 6, (*builder).timerPromise},
+	}
+}
+
+func resolved(value ...expr) expr { return method(id("Promise"), "resolve", value...) }
+
+func (b *builder) promise(e env) expr {
+	if b.full(e) {
+		return b.settled(e)
+	}
+	return pick(b, promises)(b, e)
+}
+
+// operand returns something to resolve with or to await.
+func (b *builder) operand(e env) expr {
+	switch n := b.below(10); {
+	case n >= 8 && b.has(p.Thenables):
+		return b.thenable(e.deeper())
+	case n >= 4 && b.has(p.Promises) && e.depth <= maxDepth:
+		return b.promise(e.deeper())
+	}
+	return b.value(e)
+}
+
+// held returns an operand that does no harm if nothing ever waits for it.
+func (b *builder) held(e env) expr {
+	if e.fails && b.has(p.Promises) && b.chance(20) {
+		return b.sharedPromise(e)
+	}
+	return b.operand(e.failing(false))
+}
+
+func (b *builder) settled(e env) expr {
+	if e.fails && b.chance(45) {
+		return method(id(b.class()), "reject", b.reason())
+	}
+	if b.full(e) || b.chance(65) {
+		return method(id(b.class()), "resolve", b.value(e))
+	}
+	return method(id(b.class()), "resolve", b.operand(e))
+}
+
+// settling returns the statements with which an executor or a thenable settles its promise.
+func (b *builder) settling(e env, again int) []stmt {
+	settle := func(operand func(env) expr) stmt {
+		if e.fails && b.chance(35) {
+			return do(global("reject", b.reason()))
+		}
+		return do(global("resolve", operand(e)))
+	}
+	if !b.chance(again) {
+		if b.chance(35) {
+			e.async, e.yields = false, false
+			return b.later(settle(b.operand))
+		}
+		return block(settle(b.operand))
+	}
+	first := b.later(settle(b.held))
+	if e.fails && b.chance(35) {
+		return append(first, throw(b.reason()))
+	}
+	return append(first, b.later(settle(b.held))...)
+}
+
+func settlers(e env) []string {
+	if e.fails {
+		return names("resolve", "reject")
+	}
+	return names("resolve")
+}
+
+func (b *builder) executor(e env) expr {
+	inner := e.inFunction()
+	inner.returns = false
+	var body []stmt
+	if b.chance(40) {
+		body = b.body(inner, 1, b.log())
+	}
+	if e.fails && b.chance(12) {
+		return construct(b.class(), arrow(nil, append(body, throw(b.reason()))...))
+	}
+	body = append(body, b.settling(inner, 20)...)
+	if b.chance(20) {
+		body = append(body, b.log())
+	}
+	return construct(b.class(), arrow(settlers(e), body...))
+}
+
+func (b *builder) sleep(e env) expr {
+	return construct("Promise", arrow(names("resolve"), give(global("setTimeout", id("resolve"), b.delay(), b.value(e.inFunction())))))
+}
+
+// handler returns a callback for then, catch or finally.
+func (b *builder) handler(e env, params ...string) expr {
+	inner := e.inFunction(params...)
+	inner.adopts = true
+	first := b.log()
+	if len(params) > 0 {
+		first.(*p.ExprStmt).Value.(*p.Call).Args = append(first.(*p.ExprStmt).Value.(*p.Call).Args, id(params[0]))
+	}
+	if b.has(p.Strict) && b.chance(10) || b.chance(1) {
+		return function(params, b.ended(inner, 50, block(first, b.log(binary(word(p.This), p.Same, id("undefined")))))...)
+	}
+	if inner.async = b.has(p.Async) && b.chance(10); inner.async {
+		return async(arrow(params, b.ended(inner, 50, b.body(inner, 2, first))...))
+	}
+	if b.chance(35) {
+		return arrow(params, b.ended(inner, 50, b.body(inner, 2, first))...)
+	}
+	return arrow(params, b.ended(inner, 45, block(first))...)
+}
+
+// link returns a promise with one more then, catch or finally.
+func (b *builder) link(e env) expr {
+	inner := e
+	if b.chance(40) {
+		inner = e.deeper()
+	}
+	switch n := b.below(20); {
+	case n < 9:
+		return method(b.promise(inner), "then", b.handler(e, "v"))
+	case n < 12:
+		return method(b.promise(inner.failing(true)), "catch", b.handler(e, "e"))
+	case n < 14:
+		return method(b.promise(inner.failing(true)), "then", b.handler(e, "v"), b.handler(e, "e"))
+	case n < 18:
+		return method(b.promise(inner), "finally", b.handler(e, oneOf(b, nil, nil, names("v"))...))
+	}
+	b.budget--
+	return method(b.promise(inner), oneOf(b, "then", "then", "catch", "finally"), oneOf(b, nil, []expr{word(p.Null)}, []expr{num(1)})...)
+}
+
+// observed ends a promise with handlers that print its outcome.
+func (b *builder) observed(e env, promise func(env) expr) expr {
+	safe := e.failing(false)
+	switch n := b.below(10); {
+	case n < 4:
+		return method(promise(safe), "then", b.handler(safe, "v"))
+	case n < 8:
+		return method(promise(e.failing(true)), "then", b.handler(safe, "v"), b.handler(safe, "e"))
+	}
+	return method(method(promise(e.failing(true)), "then", b.logger("v")), "catch", b.handler(safe, "e"))
+}
+
+func (b *builder) chain(e env) []stmt { return just(b.observed(e, b.promise)) }
+
+// hostHandler passes one of the host's own functions where a callback goes.
+func (b *builder) hostHandler(e env) []stmt {
+	log := dot(id("console"), "log")
+	switch n := b.below(6); {
+	case n == 5 && b.has(p.Timeouts):
+		return just(method(resolved(b.callback(e)), "then", id("setTimeout")))
+	case n == 4 && b.has(p.Microtasks):
+		return just(method(resolved(b.callback(e)), "then", id("queueMicrotask")))
+	case n == 3 && b.has(p.Timeouts):
+		return just(global("setTimeout", log, b.delay(), b.label()))
+	case n == 2 && b.has(p.Microtasks):
+		return just(method(construct("Promise", id("queueMicrotask")), "then", b.logger("v")))
+	}
+	return just(method(method(resolved(b.label()), "then", log), "then", b.logger("v")))
+}
+
+func (b *builder) combine(e env) expr {
+	name, inner := oneOf(b, "all", "allSettled", "race", "any"), e.deeper()
+	if name == "allSettled" {
+		inner.fails = true
+	}
+	b.budget--
+	if b.chance(8) && e.times == 1 {
+		inner.async, inner.yields = false, false
+		item := resolved(id("i"))
+		if inner.fails && name != "all" {
+			item = method(id("Promise"), "reject", id("i"))
+		}
+		many := method(id("Array"), "from", object(field("length", num(min(b.size(e), 70)))), arrow(names("_", "i"), give(item)))
+		return method(id(b.class()), name, many)
+	}
+	items := make([]expr, oneOf(b, 2, 2, 2, 3, 3, 1, 4, 0))
+	if len(items) == 0 && (name == "race" || name == "any" && !e.fails) {
+		items = append(items, nil)
+	}
+	fulfilled := b.below(len(items) + 1)
+	for i := range items {
+		// Promise.any is safe if one item is.
+		items[i] = b.operand(inner.failing(inner.fails || name == "any" && i != fulfilled%len(items)))
+	}
+	return method(id(b.class()), name, array(items...))
+}
+
+// sharedPromise returns a promise that other places wait for too. It has a handler already.
+func (b *builder) sharedPromise(e env) expr {
+	fails := e.fails && b.chance(50)
+	return id(b.reuse(b.promises.of(fails), func() string {
+		if b.chance(45) && b.budget > 0 {
+			return b.newDeferred(fails).promise
+		}
+		name := b.name("p")
+		b.budget--
+		b.hoistPromise(name, b.promise(env{depth: 3, times: 1, fails: fails}), fails)
+		return name
+	}))
+}
+
+func (b *builder) hoistPromise(name string, promise expr, fails bool) {
+	if b.hoist(constant(name, promise)); fails {
+		b.hoist(do(method(id(name), "catch", b.logger("e"))))
+	}
+}
+
+// A deferred is a shared promise whose resolving functions are shared too.
+type deferred struct{ promise, resolve, reject string }
+
+func (b *builder) newDeferred(fails bool) deferred {
+	d := deferred{promise: b.name("p"), resolve: b.name("resolve")}
+	if fails {
+		d.reject = b.name("reject")
+	}
+	if b.has(p.WithResolvers) && b.chance(70) {
+		props := []*p.Prop{field("promise", id(d.promise)), field("resolve", id(d.resolve))}
+		if fails {
+			props = append(props, field("reject", id(d.reject)))
+		}
+		b.hoist(&p.Decl{Kind: p.Const, Vars: []p.Var{{Target: object(props...), Init: method(id(b.class()), "withResolvers")}}})
+	} else {
+		keep := block(do(assign(id(d.resolve), id("resolve"))))
+		if b.hoist(variable(d.resolve, nil)); fails {
+			keep = append(keep, do(assign(id(d.reject), id("reject"))))
+			b.hoist(variable(d.reject, nil))
+		}
+		b.hoist(constant(d.promise, construct("Promise", arrow(settlers(env{fails: fails}), keep...))))
+	}
+	if b.deferreds = append(b.deferreds, d); fails {
+		b.hoist(do(method(id(d.promise), "catch", b.logger("e"))))
+	}
+	return d
+}
+
+func (b *builder) deferredPromise(e env) expr {
+	return id(b.newDeferred(e.fails && b.chance(50)).promise)
+}
+
+func (b *builder) settle(e env, d deferred) stmt {
+	e.async, e.yields = false, false
+	switch {
+	case d.reject != "" && b.has(p.OddThenables) && b.chance(20):
+		return do(global(d.resolve, id(d.promise)))
+	case d.reject != "" && b.chance(60):
+		return do(global(d.reject, b.reason()))
+	case b.has(p.Thenables) && b.chance(15):
+		return do(global(d.resolve, object(member(p.Method, "then", names("resolve"), b.log(), do(global("resolve", num(0)))))))
+	case b.chance(25):
+		return do(global(d.resolve, resolved(b.value(e))))
+	}
+	return do(global(d.resolve, b.value(e)))
+}
+
+func (b *builder) settleShared(e env) []stmt {
+	if len(b.deferreds) == 0 {
+		return just(b.observed(e, b.sharedPromise))
+	}
+	return block(b.settle(e, oneOf(b, b.deferreds...)))
+}
+
+func (b *builder) promiseTry(e env) expr {
+	if b.chance(30) {
+		return method(id(b.class()), "try", b.handler(e, "v"), b.value(e))
+	}
+	return method(id(b.class()), "try", b.handler(e))
+}
+
+func (b *builder) asyncBody(inner env, first ...stmt) []stmt {
+	inner.async, inner.adopts = true, true
+	if b.chance(75) {
+		first = append(first, b.await(inner)...)
+	}
+	return b.ended(inner, 55, b.body(inner, 2, first...))
+}
+
+func (b *builder) asyncCall(e env) expr {
+	if e.times > 3 || b.chance(60) {
+		return call(async(arrow(nil, b.asyncBody(e.inFunction())...)))
+	}
+	fails := e.fails && b.chance(60)
+	f := b.reuse(b.asyncFunctions.of(fails), func() string {
+		name := b.name("task")
+		b.hoist(named(name, async(function(names("v"), b.asyncBody(hoisted(fails).with("v"), b.log(id("v")))...))))
+		return name
+	})
+	b.budget--
+	return global(f, b.value(e))
+}
+
+// spawn starts an async function, and mostly watches how it ends.
+func (b *builder) spawn(e env) []stmt {
+	if b.chance(50) {
+		return just(b.observed(e, b.asyncCall))
+	}
+	return just(b.asyncCall(e.failing(false)))
+}
+
+func (b *builder) await(e env) []stmt {
+	awaiting := func(e env) []stmt {
+		operand := b.awaited(e)
+		if b.chance(60) {
+			return block(b.log(await(operand)))
+		}
+		return block(do(await(operand)), b.log())
+	}
+	if b.chance(20) && b.budget > 0 {
+		return b.guarded(e, b.chance(80), b.chance(35), func(e env) []stmt { return b.ended(e, 25, awaiting(e)) })
+	}
+	return awaiting(e)
+}

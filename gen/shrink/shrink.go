@@ -1,0 +1,151 @@
+// Package shrink reduces a program while it keeps some property, such as making an
+// engine fail. It works on the tree, so it serves generated programs and users' files alike.
+package shrink
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// A Candidate is a smaller program to try, with its text.
+type Candidate struct {
+	*program.Program
+	Source string
+	size   size
+}
+
+// A Test reports for each candidate whether it has the property.
+type Test func([]Candidate) []bool
+
+// Reduce returns a program for which no single step of deleting, hoisting, inlining or
+// simplifying keeps the property, or the smallest so far once ctx ends. The test gets
+// up to batch candidates at a time, and none twice. p is taken to pass, and is not changed.
+func Reduce(ctx context.Context, p *program.Program, batch int, test Test) *program.Program {
+	r := reducer{tried: map[string]bool{}, globals: freeNames(p), test: test}
+	best, ok := r.candidate(p, nil)
+	if !ok {
+		return p
+	}
+	r.best = best
+	for progress := true; progress; {
+		progress = false
+		for _, pass := range passes {
+			for r.sweep(ctx, pass, batch) {
+				progress = true
+			}
+		}
+	}
+	if tidy, ok := r.candidate(renamed(r.best), nil); ok && ctx.Err() == nil && test([]Candidate{tidy})[0] {
+		return tidy.Program
+	}
+	return r.best.Program
+}
+
+type reducer struct {
+	best    Candidate
+	tried   map[string]bool
+	globals map[string]bool
+	test    Test
+}
+
+// sweep tries each edit of one pass, and reports whether any was kept.
+func (r *reducer) sweep(ctx context.Context, pass pass, batch int) (progress bool) {
+	edits := editsOf(r.best.Program, pass)
+	for next := 0; next < len(edits) && ctx.Err() == nil; {
+		first := next
+		var candidates []Candidate
+		var made []edit
+		for ; next < len(edits) && len(candidates) < batch; next++ {
+			if c, ok := r.candidate(r.best.Program, edits[next:next+1]); ok {
+				candidates, made = append(candidates, c), append(made, edits[next])
+			}
+		}
+		if len(candidates) == 0 {
+			break
+		}
+		if r.adopt(candidates, made) {
+			progress, edits, next = true, editsOf(r.best.Program, pass), first
+		}
+	}
+	return progress
+}
+
+// adopt takes the smallest candidate that passes, or the sum of several if that passes too.
+func (r *reducer) adopt(candidates []Candidate, made []edit) bool {
+	var passing []Candidate
+	var together []edit
+	for i, passed := range r.test(candidates) {
+		if passed {
+			passing, together = append(passing, candidates[i]), append(together, made[i])
+		}
+	}
+	if len(passing) == 0 {
+		return false
+	}
+	var sums []Candidate
+	for n := len(together); n > 1; n = n * 2 / 3 {
+		if sum, ok := r.candidate(r.best.Program, together[:n]); ok {
+			sums = append(sums, sum)
+		}
+	}
+	if len(sums) > 0 {
+		for i, passed := range r.test(sums) {
+			if passed {
+				passing = append(passing, sums[i])
+			}
+		}
+	}
+	r.best = slices.MinFunc(passing, func(a, b Candidate) int { return a.size.compare(b.size) })
+	return true
+}
+
+// candidate returns a copy of p with the edits made, if that is new, valid and smaller.
+func (r *reducer) candidate(p *program.Program, edits []edit) (c Candidate, ok bool) {
+	for _, edit := range edits {
+		defer edit()()
+	}
+	defer flatten(p)()
+	c.Source = p.String()
+	if c.size = sizeOf(p, c.Source); r.tried[c.Source] || len(edits) > 0 && c.size.compare(r.best.size) >= 0 {
+		return c, false
+	}
+	r.tried[c.Source] = true
+	for name := range freeNames(p) {
+		if !r.globals[name] && !simpleGlobals[name] {
+			return c, false
+		}
+	}
+	var err error
+	c.Program, err = program.Parse(p.Name, c.Source)
+	return c, err == nil
+}
+
+// A size orders programs. Every kept edit lowers it, so shrinking ends.
+type size struct {
+	weight  int
+	numbers float64
+}
+
+func (s size) compare(other size) int {
+	return cmp.Or(cmp.Compare(s.weight, other.weight), cmp.Compare(s.numbers, other.numbers))
+}
+
+func sizeOf(p *program.Program, source string) size {
+	s := size{weight: len(source) - strings.Count(source, " ") + 20*strings.Count(source, "\n")}
+	p.Inspect(func(n program.Syntax) bool {
+		switch s.weight += 4; n := n.(type) {
+		case *program.Number:
+			s.numbers += min(n.Value, 1e15)
+		case *program.Ident:
+			if !simpleGlobals[n.Name] {
+				s.weight += 8
+			}
+		}
+		return true
+	})
+	return s
+}

@@ -1,0 +1,119 @@
+package oracle
+
+import "github.com/loopcheck/loopcheck/program"
+
+// A Departure describes one deviation.
+type Departure struct {
+	// Summary says what an engine does in place of the rule, and Link where the rule is.
+	Summary, Link string
+	// Witness is a program that shows it.
+	Witness string
+}
+
+// Describe returns the description of a single deviation.
+func Describe(d program.Deviations) Departure { return departures[d] }
+
+const timerSteps = html + "timers-and-user-prompts.html#timer-initialisation-steps"
+
+// atDepth runs the witness's function last inside so many nested timers.
+const atDepth = `const nest = n => (n > 0 ? setTimeout(nest, 0, n - 1) : last());
+`
+
+// clampWitness prints "second" first only if the first timer was clamped, since a
+// message starts again at depth 0.
+const clampWitness = `function race() {
+  setTimeout(() => console.log('first'), 0);
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => setTimeout(() => console.log('second'), 0);
+  port2.postMessage(0);
+}
+` + atDepth
+
+const intervalWitness = `let runs = 0;
+const id = setInterval(() => {
+  console.log('interval');
+  if (++runs === 2) clearInterval(id);
+  else setTimeout(() => console.log('timeout'), 5);
+}, 5);
+`
+
+var departures = map[program.Deviations]Departure{
+	program.TryWraps: {
+		"Promise.try wraps a promise that its callback returns, as the standard did until 2026.",
+		ecma + "sec-promise.try",
+		`Promise.try(() => Promise.resolve()).then(() => console.log('try'));
+Promise.resolve().then(() => console.log('tick'));
+`},
+	program.SyncIteratorLeftOpen: {
+		"A sync iterator under for await or yield* is not closed when an item is rejected or throw() is missing, as before 2025.",
+		ecma + "sec-asyncfromsynciteratorcontinuation",
+		`function* source() {
+  try { yield Promise.reject(1); } finally { console.log('closed'); }
+}
+(async () => { for await (const item of source()); })().catch(() => console.log('caught'));
+`},
+	program.FromAsyncLateRejection: {
+		"Array.fromAsync closes the iterator after its next() was rejected, and so rejects later.",
+		ecma + "sec-array.fromasync",
+		`Array.fromAsync([Promise.reject(1)]).catch(() => console.log('rejected'));
+Promise.resolve().then().then().then(() => console.log('tick 3'));
+`},
+	program.NoClamp: {
+		"Deeply nested timers are not raised to 4 ms.", timerSteps,
+		`function last() {
+  setTimeout(() => console.log('3 ms'), 3);
+  setTimeout(() => console.log('0 ms'), 0);
+}
+` + atDepth + "nest(6);\n"},
+	program.EarlyClamp: {
+		"Nested timers are raised to 4 ms from depth 4, not 6.", timerSteps,
+		clampWitness + "const last = race;\nnest(4);\n"},
+	program.DepthInMicrotasks: {
+		"A timer set in a microtask inherits the nesting depth of the task before it.", timerSteps,
+		clampWitness + "const last = () => queueMicrotask(race);\nnest(9);\n"},
+	program.IntervalOnGrid: {
+		"An interval is started again before its callback, for the next point on a fixed grid.", timerSteps, intervalWitness},
+	program.IntervalFromStart: {
+		"An interval's next run is counted from the start of its callback, not from the end.", timerSteps, intervalWitness},
+	program.ObserversByCreation: {
+		"Mutation observers are called in the order that they were made, not in the order that they got records.",
+		dom + "notify-mutation-observers",
+		`const a = document.createElement('i'), b = document.createElement('i');
+new MutationObserver(() => console.log('a')).observe(a, { attributes: true });
+new MutationObserver(() => console.log('b')).observe(b, { attributes: true });
+b.id = 'changed';
+a.id = 'changed';
+`},
+	program.LateObserverMicrotask: {
+		"A mutation seen by an observer that is about to be called queues no new microtask.",
+		dom + "queue-a-mutation-observer-microtask",
+		`const [a, b, c] = ['i', 'i', 'i'].map(tag => document.createElement(tag));
+const watch = (node, f) => new MutationObserver(f).observe(node, { attributes: true });
+watch(a, () => { b.id = 'again'; queueMicrotask(() => console.log('microtask')); });
+watch(b, () => {});
+watch(c, () => console.log('observer'));
+a.id = b.id = 'changed';
+queueMicrotask(() => { c.id = 'changed'; });
+`},
+	program.ErrorBeforeMicrotasks: {
+		"The error event for a callback that throws comes before that callback's microtasks.",
+		"https://webidl.spec.whatwg.org/#invoke-a-callback-function",
+		`addEventListener('error', event => { event.preventDefault(); console.log('error'); });
+setTimeout(() => { queueMicrotask(() => console.log('microtask')); throw 1; });
+`},
+	program.PortsUnordered: {
+		"Messages keep their order on each port, but not across ports.",
+		html + "web-messaging.html#unshipped-port-message-queue",
+		`const a = new MessageChannel(), b = new MessageChannel();
+a.port1.onmessage = b.port1.onmessage = event => console.log(event.data);
+a.port2.postMessage('a1');
+a.port2.postMessage('a2');
+b.port2.postMessage('b1');
+`},
+	program.NullBodyTask: {
+		"Reading a response that has no body takes a task.",
+		"https://fetch.spec.whatwg.org/#concept-body-consume-body",
+		`new Response().text().then(() => console.log('body'));
+Promise.resolve().then().then(() => console.log('tick 2'));
+`},
+}
