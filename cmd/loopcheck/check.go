@@ -1,0 +1,214 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/loopcheck/loopcheck/properties"
+	"github.com/loopcheck/loopcheck/reports"
+	"github.com/loopcheck/loopcheck/reports/result"
+)
+
+// defaultDuration is the length of a campaign that is given no limit.
+const defaultDuration = 3 * time.Second
+
+type checkCommand struct {
+	Files []string `arg:"" optional:"" name:"file" help:"Run just these programs, each as a plain script."`
+	engineFlags
+	featureFlags
+	Seed     *uint64       `placeholder:"N" help:"The same seed gives the same programs. The default is random."`
+	Programs *uint         `placeholder:"N" help:"How many programs to generate, over all shards."`
+	Duration time.Duration `placeholder:"D" help:"How long to run, such as 90s or 10m. The default is 3s, unless --programs is given."`
+	Start    uint          `placeholder:"N" help:"The number of the first program."`
+	Repeat   uint          `placeholder:"N" help:"Run each program so many times, to catch a race. The default is 1, and 8 for a file."`
+	Shard    result.Shard  `placeholder:"I/N" help:"Run part I of N of the campaign, counting from 1."`
+	Strict   bool          `help:"Count known deviations from the standards as violations."`
+	Known    string        `placeholder:"FILE" help:"A file of accepted findings, which do not fail the run."`
+	Update   bool          `help:"Write this run's findings to the --known file."`
+	NoCorpus bool          `help:"Do not replay the puzzles first."`
+	JSON     bool          `help:"Print the results as one JSON object."`
+}
+
+func (checkCommand) Help() string {
+	return `Each program's output is judged by a reference event loop. Each cause of illegal
+output is reported once, with the smallest program that shows it.
+
+Examples:
+
+	loopcheck check
+	loopcheck check --engine goja-nodejs
+	loopcheck check --engine node --engine bun --duration 1m
+	loopcheck check --engine node --transform 'esbuild --target=es2016'
+	loopcheck check --exec './my-engine {}' --known known.txt --update
+	loopcheck check --engine chrome --strict puzzle.js`
+}
+
+func (c checkCommand) Validate() error {
+	switch {
+	case c.Update && c.Known == "":
+		return errors.New("--update needs --known FILE")
+	case c.Duration < 0:
+		return errors.New("--duration cannot be negative")
+	case c.Programs != nil && *c.Programs == 0:
+		return errors.New("--programs must be at least 1")
+	case c.Repeat > 10_000 || c.Jobs > 1024:
+		return errors.New("--repeat can be at most 10000, and --jobs 1024")
+	case c.Shard.Count > 1 && c.Seed == nil:
+		return errors.New("--shard needs --seed, so that all shards split the same campaign")
+	}
+	return nil
+}
+
+func (c checkCommand) campaign() (campaign properties.Campaign, err error) {
+	campaign = properties.Campaign{Seed: rand.Uint64N(1e9), Host: c.Host, Features: c.Features, Start: int(c.Start),
+		Duration: c.Duration, Shard: c.Shard, Repeat: int(c.Repeat), Strict: c.Strict, NoCorpus: c.NoCorpus}
+	if c.Seed != nil {
+		campaign.Seed = *c.Seed
+	}
+	if c.Programs != nil {
+		campaign.Programs = int(min(*c.Programs, math.MaxInt/2))
+	} else {
+		campaign.Duration = cmp.Or(c.Duration, defaultDuration)
+	}
+	if c.Known != "" {
+		campaign.Known, err = properties.ReadKnown(c.Known, c.Update)
+	}
+	return campaign, err
+}
+
+func (c checkCommand) Run() error {
+	campaign, err := c.campaign()
+	if err != nil {
+		return err
+	}
+	files := make([]properties.File, len(c.Files))
+	for i, path := range c.Files {
+		if files[i], err = readProgram(path); err != nil {
+			return err
+		}
+	}
+	if c.Jobs > 0 {
+		runtime.GOMAXPROCS(int(c.Jobs))
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	run, err := c.test(ctx, campaign, files)
+	if run.Partial = ctx.Err() != nil; run.Partial {
+		err = errors.New("interrupted")
+	} else if err != nil && !run.Failed() {
+		return err
+	}
+	if c.Update && err == nil {
+		err = campaign.Known.Update(run.Engines)
+	}
+	if err := c.print(run, campaign.Known); err != nil {
+		return err
+	}
+	if run.Failed() && (err == nil || run.Partial) {
+		return errViolation
+	}
+	return err
+}
+
+// test runs the campaign on all engines at once, and stops them.
+func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, files []properties.File) (run result.Run, err error) {
+	run = result.Run{Format: result.Format, Seed: campaign.Seed, Shard: c.Shard, Started: time.Now().UTC()}
+	opened, err := c.open(ctx, c.Host)
+	defer func() {
+		for _, e := range opened {
+			err = cmp.Or(err, e.Close())
+		}
+	}()
+	if err != nil {
+		return run, err
+	}
+	run.Engines = make([]result.Engine, len(opened))
+	bars := newProgress(campaign, len(files) > 0)
+	group, ctx := errgroup.WithContext(ctx)
+	for i, e := range opened {
+		campaign.Command, campaign.Progress = c.repeater(e, campaign.Seed), bars.add(e.Info().Name)
+		campaign := campaign
+		group.Go(func() (err error) {
+			if len(files) > 0 {
+				run.Engines[i], err = campaign.RunFiles(ctx, e, files)
+			} else {
+				run.Engines[i], err = campaign.Run(ctx, e)
+			}
+			return err
+		})
+	}
+	err = group.Wait()
+	bars.close()
+	run.Engines = slices.DeleteFunc(run.Engines, func(e result.Engine) bool { return e.Name == "" })
+	return run, err
+}
+
+func (c checkCommand) print(run result.Run, known *properties.Known) error {
+	for _, e := range run.Engines {
+		for _, id := range known.Stale(e) {
+			if c.Update {
+				remark("note: removed %s on %s from %s: it no longer reproduces", id, e.Name, c.Known)
+			} else {
+				remark("note: the known finding %s on %s no longer reproduces; --update removes it", id, e.Name)
+			}
+		}
+	}
+	if c.JSON {
+		out := json.NewEncoder(os.Stdout)
+		out.SetEscapeHTML(false)
+		return out.Encode(run)
+	}
+	return reports.Terminal(os.Stdout, run)
+}
+
+// repeater returns the function that writes the command to repeat a finding.
+func (c checkCommand) repeater(e engine, seed uint64) func(properties.Origin) string {
+	return func(origin properties.Origin) string {
+		words := append([]string{"loopcheck", "check"}, e.flags...)
+		flag := func(applies bool, more ...string) {
+			if applies {
+				words = append(words, more...)
+			}
+		}
+		flag(c.Prelude != "", "--prelude", c.Prelude)
+		flag(c.Transform != "", "--transform", c.Transform)
+		flag(c.Host != "", "--host", string(c.Host))
+		flag(c.Isolate, "--isolate")
+		flag(c.Strict, "--strict")
+		flag(origin.Race, "--repeat", "100")
+		if origin.Index >= 0 {
+			flag(c.Features != 0, "--features", c.Features.String())
+			return shellLine(append(words, "--no-corpus", "--seed", fmt.Sprint(seed), "--start", fmt.Sprint(origin.Index), "--programs", "1"))
+		}
+		if origin.File != "" && origin.File != "<stdin>" {
+			return shellLine(append(words, origin.File))
+		}
+		return shellLine(words) + " finding.js  # with the program above saved under that name"
+	}
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// shellLine quotes words for a POSIX shell.
+func shellLine(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

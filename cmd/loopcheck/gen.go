@@ -1,0 +1,68 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+
+	"github.com/loopcheck/loopcheck/gen"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+type featureFlags struct {
+	hostFlag
+	Features program.Features `placeholder:"LIST" help:"Features, or the groups core, language, web, node and all, with commas. The default is all."`
+}
+
+type genCommand struct {
+	Seed  uint64 `default:"1" placeholder:"N" help:"The same seed gives the same programs as in check."`
+	Count uint   `default:"1" placeholder:"N" help:"How many programs to print."`
+	Start uint   `placeholder:"N" help:"The number of the first program."`
+	featureFlags
+	JSON bool `help:"Print one JSON object a line."`
+}
+
+func (genCommand) Help() string {
+	return `Examples:
+
+	loopcheck gen --seed 7 --features core
+	loopcheck gen --count 1000 --host node --json`
+}
+
+func (c genCommand) Run() error {
+	host := c.Host
+	if host == "" && c.Features.Has(program.Node.Features()&^program.Web.Features()) && c.Features&^program.Node.Features() == 0 {
+		host = program.Node
+	}
+	host = cmp.Or(host, program.Web)
+	features := cmp.Or(c.Features, host.Features())
+	if !features.Has(host.Features()) {
+		return fmt.Errorf("the %s host has none of these features: %v", host, features)
+	}
+	out := bufio.NewWriter(os.Stdout)
+	lines := json.NewEncoder(out)
+	lines.SetEscapeHTML(false)
+	for i := int(c.Start); i < int(c.Start+c.Count); i++ {
+		p := gen.Nth(c.Seed, i, host, features)
+		var err error
+		switch {
+		case c.JSON:
+			err = lines.Encode(struct {
+				Index    int              `json:"index"`
+				Host     program.Host     `json:"host"`
+				Features program.Features `json:"features"`
+				Source   string           `json:"source"`
+			}{i, host, p.Uses(), p.String()})
+		case c.Count > 1:
+			_, err = fmt.Fprintf(out, "// program %d\n%v\n", i, p)
+		default:
+			_, err = out.WriteString(p.String())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/loopcheck/loopcheck/oracle"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// How many lines of an endless program are shown, and how many orders are listed.
+const endlessLines, maxOrders = 50, 1000
+
+type predictCommand struct {
+	programFlags
+	All bool `help:"List every legal output, with an empty line between them."`
+}
+
+func (predictCommand) Help() string {
+	return `Standard output is the program's lines and nothing else. If several orders are
+legal, this is the one in which code takes no time and the earliest deadline goes first.
+
+Examples:
+
+	loopcheck predict puzzle.js
+	loopcheck predict --all race.js
+	loopcheck predict --click button page.js`
+}
+
+func (c predictCommand) Run() error {
+	file, host, err := c.read()
+	if err != nil {
+		return err
+	}
+	p := file.Program
+	predicted, err := oracle.Predict(p, host)
+	if oracle.IsEndless(err) {
+		return cmp.Or(printLines(predicted.Lines[:min(endlessLines, len(predicted.Lines))]), err)
+	} else if err != nil {
+		return err
+	}
+	if c.All {
+		err = printOrders(p, host)
+	} else if err = printLines(predicted.Lines); oracle.Ambiguous(p, host) {
+		remark("note: more than one order is legal, and this is the likeliest; --all lists them")
+	}
+	if predicted.Uncaught() {
+		remark("note: the program leaves an exception uncaught or a rejection unhandled, which prints no line here")
+	}
+	if !oracle.Portable(p, host) {
+		remark("note: some of this output depends on the clock or on a timer's id, so engines will differ")
+	}
+	return err
+}
+
+func printOrders(p *program.Program, host program.Host) error {
+	outputs, complete, err := oracle.Enumerate(p, host, maxOrders)
+	for i, lines := range outputs {
+		if i > 0 {
+			lines = append([]string{""}, lines...)
+		}
+		if err := printLines(lines); err != nil {
+			return err
+		}
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("in another legal order: %w", err)
+	case !complete:
+		remark("note: these are the first %d legal orders, and there may be more", len(outputs))
+	case len(outputs) > 1:
+		remark("note: %d orders are legal, and the first is the likeliest", len(outputs))
+	}
+	return nil
+}

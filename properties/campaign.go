@@ -1,0 +1,127 @@
+package properties
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/loopcheck/loopcheck/gen"
+	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/reports/result"
+	"github.com/loopcheck/loopcheck/runners"
+)
+
+// A Campaign tests an engine with generated programs.
+type Campaign struct {
+	Seed uint64
+	// Host is the model to judge by. It defaults to the engine's own.
+	Host program.Host
+	// Features defaults to all of the host's. Those that the engine lacks are left out.
+	Features program.Features
+	// The campaign covers programs Start to Start+Programs-1, or this shard's part of
+	// them, and stops early after Duration. Zero means no limit, for either.
+	Start, Programs int
+	Duration        time.Duration
+	Shard           result.Shard
+	// Repeat runs each program so many times, to catch a race.
+	Repeat int
+	// Strict makes deviations count as violations.
+	Strict bool
+	// NoCorpus leaves out the puzzles, which otherwise come first.
+	NoCorpus bool
+	// Known findings are reported as such. They and the Earlier ones are replayed first.
+	Known   *Known
+	Earlier []result.Finding
+	// Command returns the command that repeats a finding, if set.
+	Command func(Origin) string
+	// Progress is given the results so far, often and one call at a time, if set.
+	Progress func(func() result.Engine)
+}
+
+// An Origin says where a failing program came from.
+type Origin struct {
+	// Index is its number in the campaign, or -1 if it was not generated.
+	Index int
+	// File is the name of a user's file.
+	File string
+	// Race says that it fails only in some runs.
+	Race bool
+}
+
+// realClockEvery is the share of programs that get real time from an engine with a
+// virtual clock, which hides races.
+const realClockEvery = 16
+
+// Run runs the campaign. If ctx ends first it returns the results so far, and ctx's error.
+func (c Campaign) Run(ctx context.Context, runner runners.Runner) (result.Engine, error) {
+	s, err := c.begin(ctx, runner)
+	if err != nil {
+		return result.Engine{}, err
+	}
+	if err = s.replayStored(ctx); err == nil {
+		err = s.generate(ctx)
+	}
+	return s.finish(), err
+}
+
+// generate keeps the engine busy with batches, while failures are examined beside them.
+func (s *session) generate(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	// A new kind of failure gets the engine to itself, by taking every turn.
+	turns := semaphore.NewWeighted(int64(s.info.Width))
+	generating, stop := context.WithCancel(ctx)
+	defer stop()
+	group.Go(func() error { return s.triage(ctx, generating, turns) })
+	var claimed atomic.Int64
+	var workers errgroup.Group
+	for range s.info.Width {
+		workers.Go(func() error {
+			for s.timeLeft() > 0 {
+				if err := turns.Acquire(generating, 1); err != nil {
+					return err
+				}
+				batch := s.nextBatch(&claimed)
+				err := s.test(generating, batch, s.tally)
+				if turns.Release(1); err != nil || len(batch) == 0 {
+					return err
+				}
+			}
+			return nil
+		})
+	}
+	group.Go(func() error {
+		defer stop()
+		return workers.Wait()
+	})
+	return group.Wait()
+}
+
+func (s *session) timeLeft() time.Duration {
+	if s.Duration == 0 {
+		return time.Hour
+	}
+	return s.Duration - time.Since(s.began)
+}
+
+// nextBatch claims this shard's next programs, and writes them.
+func (s *session) nextBatch(claimed *atomic.Int64) (batch []*subject) {
+	size, stride := max(1, s.info.BatchSize/max(1, s.Repeat)), max(1, s.Shard.Count)
+	if s.Programs > 0 { // spread a short campaign over all the cores
+		size = min(size, 1+s.Programs/stride/s.info.Width)
+	}
+	first := int(claimed.Add(int64(size))) - size
+	for n := first; n < first+size; n++ {
+		offset := n*stride + max(0, s.Shard.Index-1)
+		if s.Programs > 0 && offset >= s.Programs {
+			break
+		}
+		index := s.Start + offset
+		next := newSubject(gen.Nth(s.Seed, index, s.host, s.engine.Features), Origin{Index: index})
+		next.script.RealClock = (index+index/realClockEvery)%realClockEvery == 0
+		batch = append(batch, next)
+	}
+	return batch
+}

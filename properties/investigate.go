@@ -1,0 +1,172 @@
+package properties
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/loopcheck/loopcheck/gen/shrink"
+	"github.com/loopcheck/loopcheck/oracle"
+	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
+)
+
+// How often a program is run: to measure how reliably it fails, to test a smaller
+// one when that is not always, and to see it fail in a fresh engine.
+const measuringRuns, racingRuns, freshRuns = 20, 12, 4
+
+// maxShrinkTime bounds the shrinking of one failure.
+const maxShrinkTime = 20 * time.Second
+
+// An inquiry shrinks one failure in place.
+type inquiry struct {
+	*session
+	failure
+	run executor
+	// Of the last tries runs of the program as it stands, repeats failed.
+	repeats, tries int
+	err            error
+}
+
+// replayEach runs each script by itself, as a user would.
+func (s *session) replayEach(ctx context.Context, scripts []runners.Script) ([]program.Trace, error) {
+	traces := make([]program.Trace, len(scripts))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	for i, script := range scripts {
+		group.Go(func() (err error) {
+			traces[i], err = s.runner.Replay(ctx, script)
+			return err
+		})
+	}
+	return traces, group.Wait()
+}
+
+// investigate repeats a failure, shrinks it and names its cause. It returns a cause even with an error.
+func (s *session) investigate(ctx context.Context, f *failure, run executor) (*cause, error) {
+	q := &inquiry{session: s, failure: *f, run: run}
+	if q.measure(ctx, measuringRuns); q.repeats == 0 && !q.script.RealClock {
+		q.subject = &subject{q.program, q.script, q.origin}
+		q.script.RealClock = true
+		q.measure(ctx, measuringRuns)
+	}
+	if q.repeats == 0 { // some faults show only once in a process
+		q.run = s.replayEach
+		if q.measure(ctx, freshRuns); q.repeats == 0 {
+			q.tries += measuringRuns
+		}
+	}
+	needs, shift := q.Ops, 0
+	if q.repeats > 0 {
+		q.origin.Race = q.repeats < q.tries
+		shrinking, cancel := context.WithTimeout(ctx, maxShrinkTime)
+		defer cancel()
+		q.shrink(shrinking, nil)
+		if q.measure(ctx, measuringRuns); q.repeats < q.tries {
+			q.shrink(shrinking, nil)
+		}
+		needs, shift = q.isolate(shrinking)
+		q.measure(ctx, measuringRuns)
+		q.repeats = max(q.repeats, 1)
+	}
+	c := s.describe(&q.failure, needs)
+	c.Repeats, c.Tries = q.repeats, q.tries
+	if c.Standalone = q.repeats > 0 && q.standsAlone(ctx); q.repeats == 0 {
+		c.markUnrepeated()
+	}
+	c.setShift(shift)
+	return c, q.err
+}
+
+// failing runs the subjects so many times each, and returns for each the runs that show the symptom.
+func (q *inquiry) failing(ctx context.Context, subjects []*subject, times int) [][]outcome {
+	shown := make([][]outcome, len(subjects))
+	err := q.runEach(ctx, q.run, subjects, times, func(i int, outcomes []outcome) {
+		for _, o := range outcomes {
+			if o.symptom() == q.symptom() {
+				shown[i] = append(shown[i], o)
+			}
+		}
+	})
+	if err != nil && ctx.Err() == nil {
+		q.err = err
+	}
+	return shown
+}
+
+func (q *inquiry) measure(ctx context.Context, times int) {
+	if rule := q.Violation.Rule; rule == oracle.Hang || rule == oracle.Crash { // these are slow, and were repeated to be pinned
+		times = 2
+	}
+	shown := q.failing(ctx, []*subject{q.subject}, times)[0]
+	if q.repeats, q.tries = len(shown), times; len(shown) > 0 {
+		q.outcome = shown[0]
+	}
+}
+
+func (q *inquiry) standsAlone(ctx context.Context) bool {
+	alone := *q
+	alone.run = q.replayEach
+	for range 1 + min(q.tries-q.repeats, 3) {
+		if alone.measure(ctx, 1+min(q.tries-q.repeats, freshRuns-1)); alone.repeats > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// variant returns a subject that is run as the failing one is.
+func (q *inquiry) variant(p *program.Program, source string) *subject {
+	v := subjectOf(p, source, q.origin)
+	v.script.RealClock = q.script.RealClock
+	return v
+}
+
+func withPrefix(prefix []program.Stmt, p *program.Program) *program.Program {
+	whole := *p
+	whole.Body = slices.Concat(prefix, p.Body)
+	return &whole
+}
+
+// shrink reduces the program, all but the given statements that it begins with, and returns the rest.
+func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt) *program.Program {
+	sound, err := oracle.Predict(q.program, q.host)
+	rest := *q.program
+	if rest.Body = rest.Body[len(prefix):]; err != nil {
+		return &rest
+	}
+	times := 1
+	if q.repeats < q.tries {
+		times = racingRuns
+	}
+	allowed := q.engine.Features | q.script.Uses
+	kept := map[string]failure{}
+	small := shrink.Reduce(ctx, &rest, min(48, max(8, q.info.BatchSize/times)), func(candidates []shrink.Candidate) []bool {
+		var subjects []*subject
+		var places []int
+		for i, c := range candidates {
+			whole, source := c.Program, c.Source
+			if len(prefix) > 0 {
+				whole = withPrefix(prefix, whole)
+				source = whole.String()
+			}
+			if v := q.variant(whole, source); v.script.Uses&^allowed == 0 && sound.Resembles(whole, q.host) {
+				subjects, places = append(subjects, v), append(places, i)
+			}
+		}
+		passed := make([]bool, len(candidates))
+		for i, shown := range q.failing(ctx, subjects, times) {
+			if passed[places[i]] = len(shown) > 0; len(shown) > 0 {
+				kept[candidates[places[i]].Source] = failure{subjects[i], shown[0], q.counted}
+			}
+		}
+		return passed
+	})
+	if f, ok := kept[small.String()]; ok {
+		q.failure = f
+	}
+	return small
+}

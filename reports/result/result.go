@@ -1,0 +1,92 @@
+// Package result is the model of what a campaign found. Every report is made from
+// it, and it is what --json prints.
+package result
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// Format is the version of the JSON form.
+const Format = 1
+
+// A Run is one campaign, or one shard of it, on one or more engines.
+type Run struct {
+	Format  int       `json:"format"`
+	Seed    uint64    `json:"seed"`
+	Shard   Shard     `json:"shard,omitzero"`
+	Started time.Time `json:"started"`
+	// Partial says that the run was interrupted, or is still going.
+	Partial bool     `json:"partial,omitempty"`
+	Engines []Engine `json:"engines"`
+}
+
+// A Shard is part Index, from 1, of Count. The zero Shard is the whole.
+type Shard struct{ Index, Count int }
+
+// MarshalText writes I/N.
+func (s Shard) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%d/%d", s.Index, s.Count), nil }
+
+// UnmarshalText reads I/N.
+func (s *Shard) UnmarshalText(text []byte) error {
+	var rest string
+	if n, _ := fmt.Sscanf(string(text), "%d/%d%s", &s.Index, &s.Count, &rest); n != 2 || s.Index < 1 || s.Index > s.Count {
+		return fmt.Errorf("%q is no shard: write I/N, with I from 1 to N", text)
+	}
+	return nil
+}
+
+// An Engine is the outcome on one engine.
+type Engine struct {
+	Name    string       `json:"name"`
+	Version string       `json:"version"`
+	Host    program.Host `json:"host"`
+	Seconds float64      `json:"seconds"`
+	// Features were tested, and Unsupported were asked for but are missing from the engine.
+	Features    program.Features `json:"features"`
+	Unsupported program.Features `json:"unsupported"`
+	// Counts covers generated programs, or a user's files, but no puzzles or replays.
+	Counts
+	// ByFeature counts the programs that use each single feature.
+	ByFeature map[program.Features]Counts `json:"byFeature"`
+	// Deviations counts the programs that needed each single deviation.
+	Deviations map[program.Deviations]int `json:"deviations"`
+	Coverage   Coverage                   `json:"coverage,omitzero"`
+	Puzzles    int                        `json:"puzzles"`
+	// Restarts counts crashes and hangs that no single program repeated.
+	Restarts int `json:"restarts"`
+	// Untimed says that the engine gave no clock, so early timers went unchecked.
+	Untimed  bool      `json:"untimed,omitempty"`
+	Findings []Finding `json:"findings"`
+	// Passed holds the IDs of earlier or known findings whose replay now passes.
+	Passed []string `json:"passed,omitempty"`
+}
+
+// Counts are the verdicts on a number of programs.
+type Counts struct {
+	Programs   int `json:"programs"`
+	Conforming int `json:"conforming"`
+	Deviating  int `json:"deviating"`
+	Violating  int `json:"violating"`
+	Undecided  int `json:"undecided"`
+}
+
+// Plus returns the sum of two Counts.
+func (c Counts) Plus(d Counts) Counts {
+	return Counts{c.Programs + d.Programs, c.Conforming + d.Conforming, c.Deviating + d.Deviating,
+		c.Violating + d.Violating, c.Undecided + d.Undecided}
+}
+
+// Failed reports whether any engine has a finding that is not known.
+func (r Run) Failed() bool {
+	for _, e := range r.Engines {
+		for _, f := range e.Findings {
+			if !f.Known {
+				return true
+			}
+		}
+	}
+	return false
+}
