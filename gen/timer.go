@@ -9,7 +9,16 @@ func (b *builder) delay() expr {
 	}
 	fraction := func(x float64) expr { return &p.Number{Value: x} }
 	return oneOf(b, id("undefined"), num(-1), id("NaN"), word(p.Null), str("5"), str("x"), fraction(0.9), fraction(1.9),
-		fraction(4.5), word(p.True), id("Infinity"), binary(num(2), p.Power, num(31)), binary(binary(num(2), p.Power, num(32)), p.Plus, num(6)))
+		fraction(4.5), word(p.True))
+}
+
+// overflowing sets a timer whose delay is too large, and so acts as a short one. A
+// later timer clears it, so that an engine which takes the delay at its word still ends.
+func (b *builder) overflowing(e env) []stmt {
+	power := func(n int) expr { return binary(num(2), p.Power, num(n)) }
+	delay, handle := oneOf(b, power(31), id("Infinity"), binary(power(32), p.Plus, num(6))), b.name("timer")
+	return block(constant(handle, global("setTimeout", b.callback(e), delay)),
+		do(global("setTimeout", arrow(nil, b.log(), do(global("clearTimeout", id(handle)))), num(15))))
 }
 
 // timerArguments returns what follows the callback, and the callback's parameters.
@@ -26,6 +35,9 @@ func (b *builder) timerArguments(e env) (args []expr, params []string) {
 }
 
 func (b *builder) timeout(e env) []stmt {
+	if b.chance(3) {
+		return b.overflowing(e)
+	}
 	args, params := b.timerArguments(e)
 	start := global("setTimeout", append([]expr{b.callback(e, params...)}, args...)...)
 	if !b.chance(25) {

@@ -121,6 +121,7 @@ func (s *session) nextBatch(claimed *atomic.Int64) (batch []*subject) {
 		index := s.Start + offset
 		next := newSubject(gen.Nth(s.Seed, index, s.host, s.engine.Features), Origin{Index: index})
 		next.script.RealClock = (index+index/realClockEvery)%realClockEvery == 0
+		next.script.Hasty = s.hangs.Load()
 		batch = append(batch, next)
 	}
 	return batch

@@ -16,7 +16,7 @@ import (
 
 // How often a program is run: to measure how reliably it fails, to test a smaller
 // one when that is not always, and to see it fail in a fresh engine.
-const measuringRuns, racingRuns, freshRuns = 20, 12, 4
+const measuringRuns, racingRuns, freshRuns = 20, 6, 4
 
 // maxShrinkTime bounds the shrinking of one failure.
 const maxShrinkTime = 20 * time.Second
@@ -48,8 +48,8 @@ func (s *session) replayEach(ctx context.Context, scripts []runners.Script) ([]p
 // investigate repeats a failure, shrinks it and names its cause. It returns a cause even with an error.
 func (s *session) investigate(ctx context.Context, f *failure, run executor) (*cause, error) {
 	q := &inquiry{session: s, failure: *f, run: run}
+	q.subject = &subject{q.program, q.script, q.origin}
 	if q.measure(ctx, measuringRuns); q.repeats == 0 && !q.script.RealClock {
-		q.subject = &subject{q.program, q.script, q.origin}
 		q.script.RealClock = true
 		q.measure(ctx, measuringRuns)
 	}
@@ -61,16 +61,19 @@ func (s *session) investigate(ctx context.Context, f *failure, run executor) (*c
 	}
 	needs, shift := q.Ops, 0
 	if q.repeats > 0 {
-		q.origin.Race = q.repeats < q.tries
+		whole := *q
 		shrinking, cancel := context.WithTimeout(ctx, maxShrinkTime)
 		defer cancel()
-		q.shrink(shrinking, nil)
-		if q.measure(ctx, measuringRuns); q.repeats < q.tries {
-			q.shrink(shrinking, nil)
+		if q.reduce(shrinking); q.clarify(shrinking) {
+			q.reduce(shrinking)
 		}
 		needs, shift = q.isolate(shrinking)
-		q.measure(ctx, measuringRuns)
-		q.repeats = max(q.repeats, 1)
+		if ctx.Err() != nil {
+			*f = q.failure // so that what was shrunk is not lost
+		} else if q.confirm(ctx); q.repeats == 0 {
+			*q, needs, shift = whole, whole.Ops, 0
+		}
+		q.origin.Race = whole.repeats < whole.tries
 	}
 	c := s.describe(&q.failure, needs)
 	c.Repeats, c.Tries = q.repeats, q.tries
@@ -79,6 +82,23 @@ func (s *session) investigate(ctx context.Context, f *failure, run executor) (*c
 	}
 	c.setShift(shift)
 	return c, q.err
+}
+
+// reduce shrinks the program, and again with more runs if that has made it a race.
+func (q *inquiry) reduce(ctx context.Context) {
+	wasRace := q.repeats < q.tries
+	q.shrink(ctx, nil)
+	if q.measure(ctx, measuringRuns); q.repeats < q.tries && (!wasRace || q.repeats < q.tries/3) {
+		q.shrink(ctx, nil)
+	}
+}
+
+// confirm measures the final program without haste.
+func (q *inquiry) confirm(ctx context.Context) {
+	q.script.Hasty = false
+	if q.measure(ctx, measuringRuns); q.repeats == 0 {
+		q.measure(ctx, 10*measuringRuns)
+	}
 }
 
 // failing runs the subjects so many times each, and returns for each the runs that show the symptom.
@@ -98,8 +118,8 @@ func (q *inquiry) failing(ctx context.Context, subjects []*subject, times int) [
 }
 
 func (q *inquiry) measure(ctx context.Context, times int) {
-	if rule := q.Violation.Rule; rule == oracle.Hang || rule == oracle.Crash { // these are slow, and were repeated to be pinned
-		times = 2
+	if q.Violation.Rule == oracle.Hang { // each run has to wait
+		times = 1
 	}
 	shown := q.failing(ctx, []*subject{q.subject}, times)[0]
 	if q.repeats, q.tries = len(shown), times; len(shown) > 0 {
@@ -108,6 +128,9 @@ func (q *inquiry) measure(ctx context.Context, times int) {
 }
 
 func (q *inquiry) standsAlone(ctx context.Context) bool {
+	if q.Violation.Rule == oracle.Hang { // which only a replay can show
+		return true
+	}
 	alone := *q
 	alone.run = q.replayEach
 	for range 1 + min(q.tries-q.repeats, 3) {
@@ -121,7 +144,7 @@ func (q *inquiry) standsAlone(ctx context.Context) bool {
 // variant returns a subject that is run as the failing one is.
 func (q *inquiry) variant(p *program.Program, source string) *subject {
 	v := subjectOf(p, source, q.origin)
-	v.script.RealClock = q.script.RealClock
+	v.script.RealClock, v.script.Hasty = q.script.RealClock, true
 	return v
 }
 
@@ -140,7 +163,7 @@ func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt) *program.Pr
 	}
 	times := 1
 	if q.repeats < q.tries {
-		times = racingRuns
+		times = racingRuns * min(3, 1+q.tries/(4*max(1, q.repeats)))
 	}
 	allowed := q.engine.Features | q.script.Uses
 	kept := map[string]failure{}

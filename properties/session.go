@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/loopcheck/loopcheck/gen"
@@ -25,6 +26,8 @@ type session struct {
 	began  time.Time
 	// wake tells triage that there is a failure to look at.
 	wake chan struct{}
+	// hangs says that the engine is proven to, so that further hangs are not waited out.
+	hangs atomic.Bool
 
 	mu     sync.Mutex
 	engine result.Engine
@@ -226,17 +229,17 @@ func (s *session) coverage() (c result.Coverage) {
 	return c
 }
 
-// finish reports, as they are, the failures that there was no time to examine.
+// finish counts the failures that there was no time to examine. If the run has
+// nothing else to fail for, it reports the smallest as it is.
 func (s *session) finish() result.Engine {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for f := s.nextWaiting(); f != nil; f = s.nextWaiting() {
-		i := slices.IndexFunc(s.causes, func(c *cause) bool { return c.symptom == f.symptom() })
-		if i < 0 {
-			s.add(s.describe(f, f.Ops), f)
-		} else if f.counted {
-			s.causes[i].Programs++
+		if f.unproven() || slices.ContainsFunc(s.snapshot().Findings, func(f result.Finding) bool { return !f.Known }) {
+			s.engine.Unexamined += 1 + len(s.waiting)
+			break
 		}
+		s.add(s.describe(f, f.Ops), f)
 	}
 	return s.snapshot()
 }

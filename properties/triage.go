@@ -20,6 +20,9 @@ type failure struct {
 	counted bool
 }
 
+// unproven reports whether the failure may be no more than the runner's haste.
+func (f *failure) unproven() bool { return f.script.Hasty && f.trace.End != program.Idle }
+
 // A symptom is what shrinking holds on to: the rule that is broken, or in a strict
 // campaign the deviations that are taken.
 type symptom struct {
@@ -115,6 +118,9 @@ func (s *session) add(c *cause, f *failure) {
 	if c.Known = c.Known || s.Known.accepts(s.info.Name, c.ID()); f.counted {
 		c.Programs++
 	}
+	if c.symptom.rule == oracle.Hang && c.Repeats > 0 {
+		s.hangs.Store(true)
+	}
 	i := slices.IndexFunc(s.causes, func(old *cause) bool { return old.ID() == c.ID() && old.needs == c.needs })
 	if i < 0 {
 		s.causes = append(s.causes, c)
@@ -177,10 +183,11 @@ func (s *session) triage(ctx, generating context.Context, turns *semaphore.Weigh
 func (s *session) examine(ctx context.Context, f *failure) error {
 	c, err := s.investigate(ctx, f, s.runner.Run)
 	s.mu.Lock()
-	if ctx.Err() == nil {
-		s.add(c, f)
-	} else {
+	switch {
+	case ctx.Err() != nil:
 		s.waiting, err = append(s.waiting, f), nil
+	case c.Repeats > 0 || !f.unproven():
+		s.add(c, f)
 	}
 	s.mu.Unlock()
 	s.report()

@@ -56,7 +56,7 @@ func (f function) Replay(ctx context.Context, script batch.Script) (program.Trac
 	stream := harness.NewStream()
 	defer stream.End(nil)
 	go f.call(f.shell.Plain(script), stream)
-	return stream.Plain(ctx, callPatience)
+	return stream.Plain(ctx, batch.Patience(script, callPatience))
 }
 
 func (f function) call(file string, stream *harness.Stream) {

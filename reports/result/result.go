@@ -57,6 +57,8 @@ type Engine struct {
 	Puzzles    int                        `json:"puzzles"`
 	// Restarts counts crashes and hangs that no single program repeated.
 	Restarts int `json:"restarts"`
+	// Unexamined counts violations that no finding explains, and that there was no time to shrink.
+	Unexamined int `json:"unexamined,omitempty"`
 	// Untimed says that the engine gave no clock, so early timers went unchecked.
 	Untimed  bool      `json:"untimed,omitempty"`
 	Findings []Finding `json:"findings"`

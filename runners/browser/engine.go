@@ -107,7 +107,7 @@ func (e *engine) Replay(ctx context.Context, script batch.Script) (program.Trace
 	}
 	defer page.Close()
 	page.Send(harness.Load(script))
-	return page.Plain(ctx, batch.ReplayPatience)
+	return page.Plain(ctx, batch.Patience(script, batch.ReplayPatience))
 }
 
 // Close stops the browsers first, which is faster than closing their pages.

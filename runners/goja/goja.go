@@ -78,7 +78,7 @@ func (e virtualEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Tr
 	var shared *session
 	for i, id := range chunk.IDs {
 		if shared == nil {
-			if shared, err = e.open(ctx, bundle, batch.ChunkPatience); err != nil {
+			if shared, err = e.open(ctx, bundle, batch.Patience(chunk.Scripts[i], batch.ChunkPatience)); err != nil {
 				return nil, err
 			}
 		}
@@ -93,7 +93,7 @@ func (e virtualEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Tr
 
 func (e virtualEngine) Replay(ctx context.Context, script batch.Script) (program.Trace, error) {
 	return replay(script, func(plain source) (program.Trace, error) {
-		session, err := e.open(ctx, plain, batch.ReplayPatience)
+		session, err := e.open(ctx, plain, batch.Patience(script, batch.ReplayPatience))
 		if err != nil {
 			return program.Trace{}, err
 		}

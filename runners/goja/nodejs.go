@@ -22,7 +22,7 @@ import (
 const (
 	// loopsPerCore is high because a loop on the real clock mostly waits.
 	loopsPerCore = 96
-	// A loop is stuck when, with no timer left, it has answered so many pings and
+	// A loop is stuck when, with no timer left or all long due, it has answered so many pings and
 	// still not ended. That is found much sooner than a timeout could safely be.
 	pingEvery               = 20 * time.Millisecond
 	chunkPings, replayPings = 25, 100
@@ -177,7 +177,7 @@ func (l *stockLoop) watch(ctx context.Context, done <-chan struct{}, stuckAfter 
 		case ctx.Err() != nil || l.stopped.Load() != nil || l.pings.Load() >= stuckAfter || late > batch.ReplayPatience:
 			l.stop(batch.Hang)
 			l.events.StopNoWait()
-		case l.timers.Load() == 0 && !pinging.Swap(true):
+		case (l.timers.Load() == 0 || late > 0) && !pinging.Swap(true):
 			l.events.RunOnLoop(func(*js.Runtime) {
 				l.pings.Add(1)
 				pinging.Store(false)

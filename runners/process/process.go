@@ -107,7 +107,7 @@ func (c *command) Replay(ctx context.Context, script batch.Script) (program.Trac
 		return program.Trace{}, err
 	}
 	defer stop()
-	return stream.Plain(ctx, batch.ReplayPatience)
+	return stream.Plain(ctx, batch.Patience(script, batch.ReplayPatience))
 }
 
 func (c *command) extension() string {

@@ -17,6 +17,7 @@ type Script = struct {
 	Uses      program.Features
 	Setup     program.Setup
 	RealClock bool
+	Hasty     bool
 }
 
 // An Engine is the part of a runner that differs between engines. Its methods are
@@ -76,6 +77,14 @@ const (
 	ChunkPatience  = 5 * time.Second
 	ReplayPatience = 10 * time.Second
 )
+
+// Patience returns how long to wait for the script, given how long is usual.
+func Patience(script Script, usual time.Duration) time.Duration {
+	if script.Hasty {
+		return max(usual/8, time.Second)
+	}
+	return usual
+}
 
 // Excused reports whether the nth wait for a timer earns a replay more patience. Short
 // waits stop counting at some point, or an interval that never ends would never be hung.

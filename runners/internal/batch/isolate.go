@@ -46,7 +46,7 @@ func (r *run) all(ctx context.Context) (err error) {
 					return r.plain(ctx, ids[0])
 				}
 				failed, err := r.chunk(ctx, lane, ids)
-				if failed && err == nil && !slices.ContainsFunc(ids, r.blamed) && !slices.ContainsFunc(ids, r.slow) {
+				if failed && err == nil && !r.scripts[ids[0]].Hasty && !slices.ContainsFunc(ids, r.blamed) && !slices.ContainsFunc(ids, r.slow) {
 					r.restarts.Add(1)
 				}
 				return err
@@ -68,11 +68,13 @@ func (r *run) chunk(ctx context.Context, lane Lane, ids []int) (failed bool, err
 	switch {
 	case !broke:
 		for i, id := range ids {
-			if r.traces[id] = traces[i]; traces[i].End != program.Idle {
+			if r.traces[id] = traces[i]; traces[i].End != program.Idle && !r.scripts[id].Hasty {
 				failed = true
 				group.Go(func() error { return r.alone(ctx, id) })
 			}
 		}
+	case len(ids) == 1 && failure.End != program.Idle && r.scripts[ids[0]].Hasty:
+		r.traces[ids[0]] = program.Trace{End: failure.End, Detail: failure.Detail}
 	case len(ids) == 1:
 		group.Go(func() error { return r.alone(ctx, ids[0]) })
 	default:
@@ -132,7 +134,7 @@ func (s *supervisor) replay(ctx context.Context, script Script, transformer stri
 	if script.Source, err = transform(ctx, transformer, withoutHashbang(script.Source)); err != nil {
 		return trace, err
 	}
-	if trace, err = s.engine.Replay(ctx, script); err != nil || trace.End != program.Crashed {
+	if trace, err = s.engine.Replay(ctx, script); err != nil || trace.End != program.Crashed || script.Hasty {
 		return trace, err
 	}
 	if trace, err = s.engine.Replay(ctx, script); err == nil && trace.End == program.Idle {

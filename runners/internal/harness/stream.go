@@ -76,7 +76,7 @@ func (s *Stream) Chunk(ctx context.Context, chunk batch.Chunk) ([]program.Trace,
 	if !chunk.Lane.Together && !chunk.Lane.Virtual {
 		each = turnPatience
 	}
-	traces, err := s.read(ctx, len(chunk.IDs), batch.ChunkPatience+time.Duration(len(chunk.IDs)-1)*each)
+	traces, err := s.read(ctx, len(chunk.IDs), batch.Patience(chunk.Scripts[0], batch.ChunkPatience+time.Duration(len(chunk.IDs)-1)*each))
 	for i := range traces {
 		traces[i].Crowded = chunk.Lane.Together && len(traces) > 1
 	}
