@@ -48,8 +48,8 @@ const shown = 12
 
 // Observe runs p, tells observe of each step, and returns the lines. The run is
 // the idealised one, or if toward is not empty, the legal one that keeps longest
-// to those lines.
-func Observe(p *program.Program, host program.Host, toward []string, observe func(Step)) ([]string, error) {
+// to those lines. Once observe returns false, the run goes on to its end unwatched.
+func Observe(p *program.Program, host program.Host, toward []string, observe func(Step) bool) ([]string, error) {
 	s := newSearch(p, host)
 	defer s.close()
 	var path []choice
@@ -67,7 +67,9 @@ func Observe(p *program.Program, host program.Host, toward []string, observe fun
 			Ticks: jobQueue(ticks), Microtasks: jobQueue(l.Microtasks)}
 		l.Choices = 0
 		step.Tasks, step.Waiting = taskQueues(tasks, l.Now)
-		observe(step)
+		if !observe(step) {
+			l.Machine.Observer = nil
+		}
 	}
 	outcome := s.follow(path)
 	return texts(outcome.Lines), outcome.Err

@@ -23,6 +23,7 @@ type commands struct {
 	Gen     genCommand     `cmd:"" help:"Print random programs."`
 	Predict predictCommand `cmd:"" help:"Print what a program prints, by the standards."`
 	Verify  verifyCommand  `cmd:"" help:"Tell whether an output is legal for a program."`
+	Explain explainCommand `cmd:"" help:"Show step by step why a program prints in the order that it does."`
 }
 
 const description = `loopcheck tests the order in which JavaScript runs things.

@@ -1,0 +1,124 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopcheck/loopcheck/oracle"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+// jobStarts are the steps that take a job from the front of its queue.
+var jobStarts = []oracle.Op{step.Reaction, step.Resume, step.ResumeThrow, step.Microtask,
+	step.PassThrough, step.AdoptionJob, step.NotifyObservers, step.Tick}
+
+// A recorder puts the oracle's steps into words.
+type recorder struct {
+	*Run
+	indexes map[Entry]int
+	items   map[oracle.Item]int
+	// task and job are what the loop is running, which lies under the program's own calls.
+	task, job Entry
+	cutShort  bool
+}
+
+func newRecorder(run *Run) *recorder {
+	run.Headings = []string{"Call stack", "Microtasks", "Tasks", "Waiting in the host"}
+	if run.Host == program.Node {
+		run.Headings = slices.Insert(run.Headings, 1, "nextTick queue")
+	}
+	return &recorder{Run: run, indexes: map[Entry]int{}, items: map[oracle.Item]int{}}
+}
+
+func (r *recorder) observe(s oracle.Step) bool {
+	if r.cutShort = len(r.Steps) == maxSteps; r.cutShort {
+		return false
+	}
+	next := Step{Line: int(s.At.Line), Why: s.Op.Why(), Now: int(s.Now), Printed: s.Printed}
+	if s.Op == step.Drained {
+		next.Line = 0
+	}
+	if s.Choices > 1 {
+		next.Choice = fmt.Sprintf("The loop has a choice here: any of %d tasks may run next, and an engine may take another.", s.Choices)
+	}
+	next.Columns = []Column{r.stack(s)}
+	if r.Host == program.Node {
+		next.Columns = append(next.Columns, r.queue(s.Ticks, false))
+	}
+	next.Columns = append(next.Columns, r.queue(s.Microtasks, false), r.queue(s.Tasks, false), r.queue(s.Waiting, true))
+	r.Steps = append(r.Steps, next)
+	return true
+}
+
+func (r *recorder) finish() {
+	last := Step{Why: "Nothing is left to run, so the program has ended.", Now: r.Steps[len(r.Steps)-1].Now,
+		Printed: len(r.Lines), Columns: make([]Column, len(r.Headings))}
+	if r.cutShort {
+		last.Why = fmt.Sprintf("Only the first %d steps are shown. The program runs on to its end, and this is all its output.", maxSteps)
+	}
+	r.Steps = append(r.Steps, last)
+}
+
+func (r *recorder) stack(s oracle.Step) (c Column) {
+	switch {
+	case s.Op == step.Drained:
+		r.job = Entry{}
+		return c
+	case s.Op == step.Script || s.Choices > 0:
+		r.task, r.job = Entry{s.Op.Subject(), "task"}, Entry{}
+	case s.Op == step.Tick:
+		r.job = Entry{Name: s.Op.Subject()}
+	case slices.Contains(jobStarts, s.Op):
+		r.job = Entry{s.Op.Subject(), "microtask"}
+	}
+	for _, name := range s.Stack {
+		c.Entries = append(c.Entries, r.index(Entry{Name: name}))
+	}
+	if r.job.Name != "" {
+		c.Entries = append(c.Entries, r.index(r.job))
+	} else {
+		c.Entries = append(c.Entries, r.index(r.task))
+	}
+	return c
+}
+
+func (r *recorder) queue(q oracle.Queue, timed bool) Column {
+	c := Column{More: q.Len - len(q.Items)}
+	for _, item := range q.Items {
+		if !timed {
+			item.Due = 0
+		}
+		i, known := r.items[item]
+		if !known {
+			i = r.index(entryOf(item))
+			r.items[item] = i
+		}
+		c.Entries = append(c.Entries, i)
+	}
+	return c
+}
+
+func entryOf(item oracle.Item) Entry {
+	name, details := item.Op.Subject(), []string{}
+	if item.Callback != "" && item.Op != step.AdoptionJob {
+		name, details = item.Callback, append(details, name)
+	}
+	if item.At.Line > 0 && !strings.HasSuffix(name, fmt.Sprint(" line ", item.At.Line)) {
+		details = append(details, fmt.Sprint("from line ", item.At.Line))
+	}
+	if item.Due > 0 {
+		details = append(details, fmt.Sprintf("due at %.0f ms", item.Due))
+	}
+	return Entry{name, strings.Join(details, ", ")}
+}
+
+func (r *recorder) index(e Entry) int {
+	i, known := r.indexes[e]
+	if !known {
+		i = len(r.Entries)
+		r.indexes[e], r.Entries = i, append(r.Entries, e)
+	}
+	return i
+}
