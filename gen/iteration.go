@@ -113,7 +113,9 @@ func (b *builder) handWritten(e env, isAsync bool) expr {
 	ended := binary(unary(p.Increment, id(counter)), p.Greater, num(1+b.below(2)))
 	methods := []*p.Prop{member(p.Method, "next", nil, b.log(), answer(ended))}
 	if b.chance(70) {
-		methods = append(methods, member(p.Method, "return", nil, b.log(), answer(word(p.True))))
+		// It works only once, so that an engine that would call it for ever still ends.
+		spent := do(unary(p.Delete, dot(word(p.This), "return")))
+		methods = append(methods, member(p.Method, "return", nil, b.log(), spent, answer(word(p.True))))
 	}
 	if e.yields && b.chance(40) {
 		methods = append(methods, member(p.Method, "throw", names("e"), b.log(id("e")), answer(word(p.True))))

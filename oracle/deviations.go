@@ -53,10 +53,40 @@ Promise.resolve().then(() => console.log('tick'));
 (async () => { for await (const item of source()); })().catch(() => console.log('caught'));
 `},
 	program.FromAsyncLateRejection: {
-		"Array.fromAsync closes the iterator after its next() was rejected, and so rejects later.",
+		"Array.fromAsync closes the iterator after its next() has failed, and so rejects later.",
 		ecma + "sec-array.fromasync",
 		`Array.fromAsync([Promise.reject(1)]).catch(() => console.log('rejected'));
 Promise.resolve().then().then().then(() => console.log('tick 3'));
+`},
+	program.FromAsyncCloseFails: {
+		"If the iterator's return() throws, Array.fromAsync never settles. If it is rejected, it is called again and its error wins.",
+		ecma + "sec-asynciteratorclose",
+		`async function* source() {
+  try { yield 1; } finally { throw 'from finally'; }
+}
+Array.fromAsync(source(), () => { throw 'from mapper'; }).catch(console.log);
+`},
+	program.ClosesAfterThrow: {
+		"A sync iterator under for await or yield* is closed after its own next() or throw() has thrown.",
+		ecma + "sec-%25asyncfromsynciteratorprototype%25.next",
+		`const broken = { next() { throw 1; }, return() { console.log('closed'); return {}; } };
+(async () => { for await (const item of { [Symbol.iterator]: () => broken }); })().catch(() => console.log('caught'));
+`},
+	program.RejectedReturnResumes: {
+		"When return() on an async generator inside yield* is given a rejected promise, the inner iterator gets next(), not throw().",
+		ecma + "sec-asyncgeneratorunwrapyieldresumption",
+		`async function* inner() { yield 1; yield 2; }
+const outer = (async function* () { yield* inner(); })();
+outer.next();
+outer.return(Promise.reject('no')).then(r => console.log('resumed', r.value), e => console.log('rejected', e));
+`},
+	program.CaptureNotFirst: {
+		"On a target that is no node, capturing listeners run in the order that they were added, not first.",
+		dom + "concept-event-dispatch",
+		`const target = new EventTarget();
+target.addEventListener('ping', () => console.log('plain'));
+target.addEventListener('ping', () => console.log('capture'), true);
+target.dispatchEvent(new Event('ping'));
 `},
 	program.NoClamp: {
 		"Deeply nested timers are not raised to 4 ms.", timerSteps,

@@ -26,6 +26,7 @@ type search struct {
 	pool     *sync.Pool
 	loop     *loop.Loop
 	settings loop.Settings
+	budget   int
 
 	goal
 	// path holds the choices of the run under way, of which depth have been made.
@@ -65,7 +66,7 @@ type attempt struct {
 
 func newSearch(p *program.Program, host program.Host) *search {
 	pool := loops[host]
-	return &search{program: p, pool: pool, loop: pool.Get().(*loop.Loop), furthest: attempt{matched: -1}}
+	return &search{program: p, pool: pool, loop: pool.Get().(*loop.Loop), budget: searchWork, furthest: attempt{matched: -1}}
 }
 
 func (s *search) close() { s.pool.Put(s.loop) }
@@ -96,7 +97,7 @@ func (s *search) portable(path []choice, lines []string) bool {
 // until that returns false. It reports whether it has tried every run.
 func (s *search) explore(g goal, reached func(loop.Outcome) bool) (exhausted bool) {
 	s.goal, s.path, s.single = g, s.path[:0], false
-	for work, runs := 0, 0; work < searchWork || runs < searchRuns; runs++ {
+	for work, runs := 0, 0; work < s.budget || runs < searchRuns; runs++ {
 		outcome := s.run()
 		work += outcome.Work + 200
 		if outcome.Err != nil || !s.strayed && s.matched == len(g.lines) {

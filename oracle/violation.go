@@ -42,7 +42,22 @@ func (s *search) diagnose(observed []string) (Judgement, error) {
 	}
 	v.Legal = commonPrefix(v.Expected, observed)
 	v.Rule, v.Summary = parting{lines, v.Expected[v.Legal:], observed[v.Legal:], v.Legal}.explain()
+	if v.Rule != TimerOrder && (outcome.Ops.Has(step.Timeout) || outcome.Ops.Has(step.Interval)) {
+		s.blameTimers(v, observed)
+	}
 	return Judgement{Verdict: Violates, Deviations: nearest.deviations, Ops: outcome.Ops, Violation: v}, nil
+}
+
+// blameTimers renames a violation that timers out of order would explain. When they
+// print nothing, or print alike, only some later effect shows.
+func (s *search) blameTimers(v *Violation, observed []string) {
+	s.settings.AnyTimerOrder, s.budget = true, searchWork/50
+	s.explore(goal{lines: observed}, func(outcome loop.Outcome) bool {
+		if outcome.Err == nil {
+			v.Rule, v.Summary = TimerOrder, fmt.Sprintf("line %d can only be explained by timers that ran out of order", v.Legal+1)
+		}
+		return false
+	})
 }
 
 // A parting is the place where a trace leaves the expected run.
@@ -100,6 +115,10 @@ func (p parting) orderRule(due, early loop.Line) (Rule, string) {
 		return RunToCompletion, "though the code that prints that was still running"
 	case due.Turn != early.Turn && due.Turn == before.Turn:
 		return MicrotaskCheckpoint, "from a later task, though the microtask queue was not yet empty"
+	case due.Turn != early.Turn && sourceRule(due.TaskOp, early.TaskOp) == TimerOrder:
+		return TimerOrder, "though its timer has to wait for an earlier one"
+	case due.Turn != early.Turn && due.TaskOp == early.TaskOp:
+		return sourceRule(due.TaskOp, early.TaskOp), "though its task was queued later"
 	case due.Turn != early.Turn:
 		return sourceRule(due.TaskOp, early.TaskOp), fmt.Sprintf("though %s may not run before %s here", early.TaskOp.Subject(), due.TaskOp.Subject())
 	case early.Tick == 0:

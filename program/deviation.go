@@ -16,6 +16,9 @@ const (
 	TryWraps Deviations = 1 << iota
 	SyncIteratorLeftOpen
 	FromAsyncLateRejection
+	FromAsyncCloseFails
+	ClosesAfterThrow
+	RejectedReturnResumes
 	NoClamp
 	EarlyClamp
 	DepthInMicrotasks
@@ -26,6 +29,7 @@ const (
 	ErrorBeforeMicrotasks
 	PortsUnordered
 	NullBodyTask
+	CaptureNotFirst
 
 	// AllDeviations holds every deviation.
 	AllDeviations Deviations = 1<<iota - 1
@@ -35,14 +39,18 @@ const (
 const (
 	// Lagging is the two recent changes to ECMA-262 that any engine may lack.
 	Lagging = TryWraps | SyncIteratorLeftOpen
+	// V8 is what Chrome, Node and Deno have from their engine.
+	V8 = Lagging | FromAsyncLateRejection | FromAsyncCloseFails | ClosesAfterThrow | RejectedReturnResumes
 	// UnknownEngine is what an engine is allowed when nothing is known of it.
 	UnknownEngine = Lagging | NoClamp
 )
 
 var deviationNames = []string{
-	"try-wraps", "sync-iterator-left-open", "from-async-late-rejection",
+	"try-wraps", "sync-iterator-left-open", "from-async-late-rejection", "from-async-close-fails",
+	"closes-after-throw", "rejected-return-resumes",
 	"no-clamp", "early-clamp", "depth-in-microtasks", "interval-on-grid", "interval-from-start",
 	"observers-by-creation", "late-observer-microtask", "error-before-microtasks", "ports-unordered", "null-body-task",
+	"capture-not-first",
 }
 
 // Each yields the single deviations in d.

@@ -74,19 +74,8 @@ func (s *session) checkFile(ctx context.Context, file *subject) error {
 	case oracle.Undecided:
 		return fmt.Errorf("%s: undecided on %s: %s", file.origin.File, s.info.Name, seen.Doubt)
 	case oracle.Violates:
-		return s.examineFile(ctx, &failure{file, seen, true})
+		return cmp.Or(s.examine(ctx, &failure{file, seen, true}), ctx.Err())
 	default:
 		return nil
 	}
-}
-
-// examineFile shrinks in batches if it can. A batch is no plain script, so the result
-// must also fail alone.
-func (s *session) examineFile(ctx context.Context, f *failure) error {
-	c, err := s.investigate(ctx, f, s.runner.Run)
-	if err == nil && ctx.Err() == nil && !c.Standalone {
-		c, err = s.investigate(ctx, f, s.replayEach)
-	}
-	s.add(c, f)
-	return cmp.Or(err, ctx.Err())
 }

@@ -45,8 +45,21 @@ func (s *session) replayEach(ctx context.Context, scripts []runners.Script) ([]p
 	return traces, group.Wait()
 }
 
-// investigate repeats a failure, shrinks it and names its cause. It returns a cause even with an error.
-func (s *session) investigate(ctx context.Context, f *failure, run executor) (*cause, error) {
+// investigate repeats a failure, shrinks it and names its cause. It returns a cause
+// even with an error. Batches are quick but are no plain scripts, so if what they
+// lead to does not fail alone, it starts again with replays.
+func (s *session) investigate(ctx context.Context, f *failure) (*cause, error) {
+	c, err := s.investigateBy(ctx, f, s.runner.Run)
+	if err != nil || ctx.Err() != nil || c.Standalone || c.Repeats == 0 {
+		return c, err
+	}
+	if whole := (&inquiry{session: s, failure: *f, tries: measuringRuns}); whole.standsAlone(ctx) {
+		return s.investigateBy(ctx, f, s.replayEach)
+	}
+	return c, nil
+}
+
+func (s *session) investigateBy(ctx context.Context, f *failure, run executor) (*cause, error) {
 	q := &inquiry{session: s, failure: *f, run: run}
 	q.subject = &subject{q.program, q.script, q.origin}
 	if q.measure(ctx, measuringRuns); q.repeats == 0 && !q.script.RealClock {
@@ -64,9 +77,7 @@ func (s *session) investigate(ctx context.Context, f *failure, run executor) (*c
 		whole := *q
 		shrinking, cancel := context.WithTimeout(ctx, maxShrinkTime)
 		defer cancel()
-		if q.reduce(shrinking); q.clarify(shrinking) {
-			q.reduce(shrinking)
-		}
+		q.reduce(shrinking)
 		needs, shift = q.isolate(shrinking)
 		if ctx.Err() != nil {
 			*f = q.failure // so that what was shrunk is not lost

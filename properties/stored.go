@@ -66,7 +66,7 @@ func (s *session) replayFinding(ctx context.Context, id, source string, known bo
 }
 
 func (s *session) examineStored(ctx context.Context, f *failure, id string, known bool) error {
-	c, err := s.investigate(ctx, f, s.runner.Run)
+	c, err := s.investigate(ctx, f)
 	if err != nil || ctx.Err() != nil {
 		return cmp.Or(err, ctx.Err())
 	}

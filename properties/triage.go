@@ -181,7 +181,7 @@ func (s *session) triage(ctx, generating context.Context, turns *semaphore.Weigh
 
 // examine finds the cause of a failure and records it, as far as ctx leaves time to.
 func (s *session) examine(ctx context.Context, f *failure) error {
-	c, err := s.investigate(ctx, f, s.runner.Run)
+	c, err := s.investigate(ctx, f)
 	s.mu.Lock()
 	switch {
 	case ctx.Err() != nil:
@@ -196,7 +196,7 @@ func (s *session) examine(ctx context.Context, f *failure) error {
 
 // lookAgain keeps what it finds only if that repeats.
 func (s *session) lookAgain(ctx context.Context, f *failure) error {
-	c, err := s.investigate(ctx, f, s.runner.Run)
+	c, err := s.investigate(ctx, f)
 	if ctx.Err() != nil {
 		return nil
 	}

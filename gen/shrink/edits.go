@@ -158,6 +158,7 @@ func (e *editor) simplifyStmt(place *program.Stmt) {
 	case *program.ForEach:
 		effect(s.Over)
 		offer(e, &s.Await, false)
+		e.simplifyIterable(&s.Over)
 	case *program.FuncDecl:
 		e.simplifyFunction(s.Func)
 	case *program.Try:
@@ -171,6 +172,10 @@ func (e *editor) simplifyStmt(place *program.Stmt) {
 
 func (e *editor) Exprs(list *[]program.Expr) {
 	for i := range *list {
+		// Strings are what tells the lines of an output apart.
+		if _, isText := (*list)[i].(*program.String); isText {
+			continue
+		}
 		if e.Expr(&(*list)[i]); e.pass == simplifying {
 			offer(e, list, slices.Concat((*list)[:i], (*list)[i+1:]))
 		}
@@ -278,8 +283,10 @@ func (e *editor) simplify(place *program.Expr) {
 	case *program.Ident:
 		if simpler := simplerNames[x.Name]; simpler != "" {
 			try(&program.Ident{Name: simpler})
+		} else if x.Name[0] >= 'A' && x.Name[0] <= 'Z' {
+			try(&program.Ident{Name: "Promise"})
 		} else if !simpleGlobals[x.Name] {
-			try(zero, &program.Ident{Name: "Promise"}, promiseCall("resolve"))
+			try(zero, promiseCall("resolve"))
 		}
 	case *program.Member:
 		if simpler := simplerNames[x.Name]; simpler != "" {
@@ -290,12 +297,20 @@ func (e *editor) simplify(place *program.Expr) {
 	case *program.Yield:
 		try(zero)
 		offer(e, &x.Value, nil)
-		offer(e, &x.Delegate, false)
+		if offer(e, &x.Delegate, false); x.Delegate {
+			e.simplifyIterable(&x.Value)
+		}
 	case *program.Call, *program.Object:
-		try(zero, &program.Array{}, &program.Array{Items: []program.Expr{zero}}, promiseCall("resolve"), promiseCall("reject"),
+		try(zero, promiseCall("resolve"), promiseCall("reject"),
 			methodCall(promiseCall("resolve"), "then"), methodCall(methodCall(promiseCall("resolve"), "then"), "then"))
 	default:
 		try(zero)
+	}
+}
+
+func (e *editor) simplifyIterable(place *program.Expr) {
+	for _, items := range [][]program.Expr{nil, {&program.Number{}}, {promiseCall("reject")}} {
+		offer(e, place, program.Expr(&program.Array{Items: items}))
 	}
 }
 

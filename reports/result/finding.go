@@ -73,7 +73,10 @@ func (f Finding) AccountsFor(other Finding) bool {
 		return false
 	}
 	if f.Rule != other.Rule {
-		return other.aboutValues() && other.Racing && !f.aboutValues() && f.Rule != "crash" && f.Rule != "hang"
+		if f.aboutValues() {
+			return other.aboutValues() && f.Operation == other.Operation
+		}
+		return other.aboutValues() && other.Racing && f.Rule != "crash" && f.Rule != "hang"
 	}
 	return f.Shift == 0 || other.Shift == 0 || other.Shift%f.Shift == 0 && other.Shift/f.Shift > 0
 }

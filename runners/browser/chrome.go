@@ -29,7 +29,7 @@ import (
 
 const (
 	chromeDeviations = program.DepthInMicrotasks | program.IntervalOnGrid | program.ObserversByCreation |
-		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.FromAsyncLateRejection | program.Lagging
+		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.V8
 	// realTime is the features that do not work on a virtual clock.
 	realTime = program.LongTasks | program.Frames | program.Fetch | program.Geolocation | program.Clicks
 )

@@ -28,6 +28,12 @@ var queueMicrotask = js.MustCompile("queueMicrotask", `globalThis.queueMicrotask
   };
 })()`, true)
 
+// A bundled script is called from a script, since goja drains its jobs differently
+// after a call from Go.
+const mainName = "loopcheckMain"
+
+var callMain = js.MustCompile("main", mainName+".call(this)", false)
+
 // A native is a function in the form that goja calls with no conversion. Calling a
 // JavaScript function in this form drains no jobs, unlike calling a js.Callable.
 type native = func(js.FunctionCall) js.Value
@@ -168,7 +174,8 @@ func (r *realm) load(s source) (start func(id int)) {
 		if len(enclosures) == 0 {
 			must(call(must(r.vm.RunProgram(s.code)), r.vm.ToValue(define)))
 		}
-		_, _ = call(must(call(enclosures[int64(id)], r.vm.Get("console"), r.vm.Get("alert"))))
+		r.set(r.vm.GlobalObject(), mainName, must(call(enclosures[int64(id)], r.vm.Get("console"), r.vm.Get("alert"))))
+		_, _ = r.vm.RunProgram(callMain)
 	}
 }
 

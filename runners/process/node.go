@@ -13,7 +13,7 @@ import (
 
 var nodePreset = preset{
 	binaries: []string{"node", "nodejs"}, advice: "install Node.js (on Debian: apt-get install nodejs)",
-	versionFlag: "--version", host: program.Node, deviations: program.Lagging | program.FromAsyncLateRejection,
+	versionFlag: "--version", host: program.Node, deviations: program.V8,
 }
 
 // Node returns a runner for the Node.js at options.Path, or else on PATH. It is closed

@@ -34,8 +34,14 @@ func (m *Machine) requestFromSync(sync *iterator, kind completionKind, args Args
 			}
 		default:
 		}
-		m.continueFromSync(sync, sync.call(method, args...), answer, kind != returned)
-		return nil
+		called := m.Try(func() Value {
+			m.continueFromSync(sync, sync.call(method, args...), answer, kind != returned)
+			return nil
+		})
+		if called.Threw() && kind != returned && m.host.Deviates(program.ClosesAfterThrow) {
+			sync.close(called)
+		}
+		return m.proceed(called)
 	})
 	if c.Threw() {
 		answer.Reject(c.Value)
@@ -96,19 +102,31 @@ func (m *Machine) fromAsync(this Value, args Args) Value {
 }
 
 func (m *Machine) drainAsync(it *iterator, add func(Value)) {
-	for {
-		answer := m.Call(it.next, it.object)
-		awaited := m.Try(func() Value { return m.await(answer) })
-		if awaited.Threw() && m.host.Deviates(program.FromAsyncLateRejection) {
-			it.close(awaited)
+	c := m.Try(func() Value {
+		for v, ok := it.step(); ok; v, ok = it.step() {
+			add(v)
 		}
-		result := m.needObject(m.proceed(awaited))
-		if Truthy(m.Get(result, "done")) {
-			return
+		return nil
+	})
+	if c.Threw() && it.done && m.host.Deviates(program.FromAsyncLateRejection) {
+		it.done = false
+	}
+	for !it.done {
+		var answer Value
+		closed := m.Try(func() Value {
+			if method := m.getMethod(it.object, "return"); method != nil {
+				m.Note(step.CloseAsync)
+				answer = m.Call(method, it.object)
+				return m.await(answer)
+			}
+			return nil
+		})
+		if it.done = !closed.Threw() || !m.host.Deviates(program.FromAsyncCloseFails); it.done {
+			break
 		}
-		v := m.Get(result, "value")
-		if c := m.Try(func() Value { add(v); return nil }); c.Threw() {
-			m.proceed(it.close(c))
+		if c = closed; answer == nil {
+			m.await(&m.NewPromise().Object)
 		}
 	}
+	m.proceed(c)
 }

@@ -112,6 +112,9 @@ func (m *Machine) delegate(iterable Value, g *asyncGenerator) Value {
 			return m.Get(result, "value")
 		case it.async:
 			received = g.yield(m.Get(result, "value"))
+			if received.Threw() && g.queue[0].kind == returned && m.host.Deviates(program.RejectedReturnResumes) {
+				received.kind = normal
+			}
 		default:
 			received = m.yieldResult(result)
 		}

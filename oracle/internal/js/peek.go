@@ -21,13 +21,17 @@ func (m *Machine) Announces(f Value) (words string, sure bool) {
 	if !ok || strings.Contains(label.Value, "\n") {
 		return "", false
 	}
+	words, known := label.Value, true
 	for _, arg := range call.Args[1:] {
 		id, ok := arg.(*program.Ident)
 		if !ok || !c.hasParam(id.Name) && !isInitialized(c.scope.resolve(id.Name)) {
 			return "", false
 		}
+		if known = known && !c.hasParam(id.Name) && typeOf(c.scope.resolve(id.Name).value) == "number"; known {
+			words += " " + m.showPrimitive(c.scope.resolve(id.Name).value, 1)
+		}
 	}
-	return label.Value, true
+	return words, true
 }
 
 func (f *closure) hasParam(name string) bool {
@@ -38,7 +42,7 @@ func isInitialized(v *variable) bool { return v != nil && v.value != unset }
 
 // shadows reports whether body declares a name that call uses.
 func shadows(body []program.Stmt, call *program.Call) (found bool) {
-	program.VarNames(body, func(id *program.Ident) { found = found || id.Name == "console" })
+	program.VarNames(body, func(id *program.Ident) { found = found || mentions(call, id.Name) })
 	for _, stmt := range body {
 		program.DeclaredNames(stmt, func(name string) { found = found || mentions(call, name) })
 	}

@@ -77,6 +77,8 @@ type Settings struct {
 	Deviations program.Deviations
 	// Crowded says that other programs have timers in the same loop.
 	Crowded bool
+	// AnyTimerOrder lifts the rule that orders timers, to see whether a trace breaks no other.
+	AnyTimerOrder bool
 	// Skewed changes all that a program can see but no standard fixes, such as
 	// the clock and the ids of timers.
 	Skewed bool

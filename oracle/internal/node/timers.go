@@ -16,8 +16,10 @@ type timers struct {
 	lists []*timerList
 	// current is the list that the timers phase is working through.
 	current *timerList
-	// began is when the timers phase read the clock. Timers started since must wait.
-	began moment
+	// The timers phase read the clock between began and beganBy, since with nothing else
+	// to do the loop may have gone round unseen. Timers started after that must wait.
+	began   moment
+	beganBy int
 	// passed holds timers that a longer and later one has overtaken, so they are due.
 	passed []*timer
 }
@@ -133,14 +135,14 @@ func (h *host) leaveList() {
 
 // inThisPhase reports whether t may run in the timers phase that is under way.
 func (h *host) inThisPhase(t *timer) bool {
-	return h.phase == timersPhase && t.start.serial < h.began.serial
+	return h.phase == timersPhase && t.start.serial < h.beganBy
 }
 
 // surelyDue reports whether the next look at the timers must find t due.
 func (h *host) surelyDue(t *timer) bool {
 	switch h.phase {
 	case timersPhase:
-		return h.inThisPhase(t) && h.began.spun-t.start.spun >= t.duration || slices.Contains(h.passed, t)
+		return t.start.serial < h.began.serial && h.began.spun-t.start.spun >= t.duration || slices.Contains(h.passed, t)
 	case checkPhase:
 		return h.Spun-t.start.spun >= t.duration
 	default: // the check phase comes first
@@ -150,7 +152,7 @@ func (h *host) surelyDue(t *timer) bool {
 
 // readyTimers also reports whether one of them has to run before the loop goes on.
 func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
-	if list := h.current; list != nil && len(list.timers) > 0 && h.surelyDue(list.timers[0]) {
+	if list := h.current; list != nil && len(list.timers) > 0 && h.surelyDue(list.timers[0]) && !h.AnyTimerOrder {
 		return append(ready, &list.timers[0].Task), true
 	}
 	mustWait = slices.ContainsFunc(h.lists, func(list *timerList) bool { return len(list.timers) > 0 && h.surelyDue(list.timers[0]) })
@@ -159,6 +161,14 @@ func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
 	blocked := h.blockedLists()
 	for i, list := range h.lists {
 		if len(list.timers) == 0 {
+			continue
+		}
+		if h.AnyTimerOrder {
+			for _, t := range list.timers {
+				if laterPhase || h.inThisPhase(t) {
+					ready = append(ready, &t.Task)
+				}
+			}
 			continue
 		}
 		t := list.timers[0]
@@ -216,7 +226,9 @@ func (h *host) runTimer(t *timer) {
 	}
 	next := h.NewTask(t.Op, t.duration, nil, nil)
 	if !h.inThisPhase(t) {
-		h.phase, h.began = timersPhase, moment{next.Serial, h.Spun}
+		h.phase, h.began, h.beganBy = timersPhase, moment{next.Serial, h.Spun}, next.Serial
+	} else if len(h.immediates) == 0 {
+		h.beganBy = next.Serial
 	}
 	h.unlist(t)
 	for _, list := range h.lists {

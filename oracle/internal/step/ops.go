@@ -52,9 +52,9 @@ var (
 var (
 	TimerArguments = define("timer-arguments", p.Timeouts, "a timer's extra arguments", "The timer keeps the extra arguments for its callback.")
 	OddDelay       = define("odd-delay", p.Timeouts, "an odd delay", "The delay is no plain whole number in range, so it is converted first.")
+	ClearTimer     = define("clear-timer", p.Timeouts, "clearing a timer", "The timer is cleared and will not run again, even if it is due.")
 	SetInterval    = define("set-interval", p.Intervals, "setInterval()", "An interval starts, and its callback waits in the host.")
 	Interval       = define("interval", p.Intervals, "an interval", "The stack and the microtask queue are empty, so the task of a due interval runs.")
-	ClearTimer     = define("clear-timer", p.Timeouts, "clearing a timer", "The timer is cleared and will not run again, even if it is due.")
 	Repeat         = define("repeat", p.Intervals, "an interval's next run", "The interval starts again, as a new timer with its full delay.")
 	ClearNothing   = define("clear-nothing", p.Timeouts, "clearing what is no active timer", "No active timer has this handle, so nothing happens.")
 	ClearOtherKind = define("clear-other-kind", p.Timeouts|p.Intervals, "clearing a timer with the other kind's function", "Either clear function clears either kind of timer.")

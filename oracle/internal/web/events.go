@@ -6,6 +6,7 @@ import (
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
 	"github.com/loopcheck/loopcheck/oracle/internal/loop"
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
+	"github.com/loopcheck/loopcheck/program"
 )
 
 // A target is an EventTarget: https://dom.spec.whatwg.org/#events
@@ -48,6 +49,11 @@ const (
 
 func (t *target) listensTo(kind string) bool {
 	return slices.ContainsFunc(t.listeners, func(l *listener) bool { return l.kind == kind })
+}
+
+// mixes reports whether a kind of event has a capturing listener beside others.
+func (t *target) mixes(kind string) bool {
+	return len(t.listeners) > 1 && slices.ContainsFunc(t.listeners, func(l *listener) bool { return l.kind == kind && l.capture })
 }
 
 func (t *target) find(like listener) *listener {
@@ -233,8 +239,12 @@ func (h *host) dispatch(e *event, at holder) {
 	for _, t := range slices.Backward(path[1:]) {
 		h.invoke(e, t, capturing, true)
 	}
-	h.invoke(e, path[0], atTarget, true)
-	h.invoke(e, path[0], atTarget, false)
+	if _, inTree := at.(*node); !inTree && path[0].mixes(e.kind) && h.Deviates(program.CaptureNotFirst) {
+		h.invoke(e, path[0], atTarget, true, false)
+	} else {
+		h.invoke(e, path[0], atTarget, true)
+		h.invoke(e, path[0], atTarget, false)
+	}
 	for _, t := range path[1:] {
 		if e.bubbles {
 			h.invoke(e, t, bubbling, false)
@@ -244,13 +254,13 @@ func (h *host) dispatch(e *event, at holder) {
 }
 
 // invoke runs one target's listeners for one pass of a dispatch.
-func (h *host) invoke(e *event, t *target, phase phase, capture bool) {
+func (h *host) invoke(e *event, t *target, phase phase, captures ...bool) {
 	if h.Spend(1 + len(t.listeners)); e.stopped {
 		return
 	}
 	e.phase, e.current = phase, t.object
 	for _, l := range t.listeners {
-		if l.kind != e.kind || l.capture != capture || l.removed || e.stoppedNow {
+		if l.kind != e.kind || !slices.Contains(captures, l.capture) || l.removed || e.stoppedNow {
 			continue
 		}
 		if l.once {

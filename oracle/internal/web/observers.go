@@ -14,6 +14,8 @@ type observers struct {
 	queued bool
 	// pending have records for the next microtask, and waiting for the one under way.
 	pending, waiting []*observer
+	// literal is what followsText chose, once it has.
+	literal *bool
 }
 
 type observer struct {
@@ -117,7 +119,9 @@ func (h *host) keepObserving(leaving *node) {
 			if r.subtree {
 				transient := *r
 				transient.source = r
-				h.register(leaving, &transient)
+				if h.register(leaving, &transient); !h.followsText() {
+					h.schedule(r.observer)
+				}
 			}
 		}
 	}
@@ -148,7 +152,19 @@ func (h *host) record(m mutation) {
 	}
 	if len(interested) > 0 {
 		h.Note(step.Mutation)
+	} else if !h.observers.queued && h.followsText() {
+		h.queueObservers(nil)
 	}
+}
+
+// followsText chooses, once for a run, between two ways that are both taken as legal.
+// By the standard's text every mutation queues the microtask. Browsers queue it only
+// for an observer that gets a record, or that has to forget a node that left.
+func (h *host) followsText() bool {
+	if h.observers.literal == nil {
+		h.observers.literal = new(h.mentions("MutationObserver") && h.Choose(2) == 1)
+	}
+	return *h.observers.literal
 }
 
 func (h *host) newRecord(m mutation, old js.Value) js.Value {
@@ -172,9 +188,13 @@ func (h *host) schedule(o *observer) {
 	if !slices.Contains(all.pending, o) {
 		all.pending = append(all.pending, o)
 	}
-	if !all.queued {
-		all.queued = true
-		h.Enqueue(js.Job{Op: step.NotifyObservers, At: h.At, Callback: o.callback, Run: h.notifyObservers})
+	h.queueObservers(o.callback)
+}
+
+func (h *host) queueObservers(first js.Value) {
+	if !h.observers.queued {
+		h.observers.queued = true
+		h.Enqueue(js.Job{Op: step.NotifyObservers, At: h.At, Callback: first, Run: h.notifyObservers})
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
-	"github.com/loopcheck/loopcheck/program"
 )
 
 // rejections follows
@@ -48,7 +47,7 @@ func (h *host) notifyAboutRejections() {
 	}
 	if r.outstanding == nil {
 		r.outstanding = map[*js.Promise]bool{}
-		r.unheard = !speaksOfRejections(h.program) && !h.window.listensTo("unhandledrejection") && !h.window.listensTo("rejectionhandled")
+		r.unheard = !h.mentions("rejection") && !h.window.listensTo("unhandledrejection") && !h.window.listensTo("rejectionhandled")
 	}
 	if r.unheard {
 		h.Note(step.Unhandled)
@@ -68,23 +67,4 @@ func (h *host) fireRejection(kind string, p *js.Promise) {
 	e := h.newEvent(kind, js.Field{Name: "promise", Value: &p.Object}, js.Field{Name: "reason", Value: p.Result()})
 	e.cancelable = kind == "unhandledrejection"
 	h.dispatch(e, &h.window)
-}
-
-func speaksOfRejections(p *program.Program) (found bool) {
-	p.Inspect(func(n program.Syntax) bool {
-		var text string
-		switch n := n.(type) {
-		case *program.String:
-			text = n.Value
-		case *program.Template:
-			text = strings.Join(n.Texts, "")
-		case *program.Ident:
-			text = n.Name
-		case *program.Member:
-			text = n.Name
-		}
-		found = found || strings.Contains(text, "rejection")
-		return !found
-	})
-	return found
 }

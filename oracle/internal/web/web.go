@@ -6,6 +6,7 @@ package web
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
 	"github.com/loopcheck/loopcheck/oracle/internal/loop"
@@ -90,7 +91,11 @@ func (h *host) Start(p *program.Program) {
 }
 
 func (h *host) Ready(ready []*loop.Task) []*loop.Task {
-	ready = h.timers.ready(h.signalTimers.ready(h.readyPorts(ready)))
+	if ready = h.signalTimers.ready(h.readyPorts(ready)); h.AnyTimerOrder {
+		ready = append(ready, h.timers.tasks()...)
+	} else {
+		ready = h.timers.ready(ready)
+	}
 	for _, source := range [...][]*loop.Task{h.domTasks, h.messages} {
 		ready = append(ready, source[:min(1, len(source))]...)
 	}
@@ -206,4 +211,24 @@ func (h *host) newPartial(class string, fields ...js.Field) *js.Object {
 		h.Define(o, field.Name, field.Value)
 	}
 	return o
+}
+
+// mentions reports whether any name or string in the program contains the given words.
+func (h *host) mentions(words string) (found bool) {
+	h.program.Inspect(func(n program.Syntax) bool {
+		var text string
+		switch n := n.(type) {
+		case *program.String:
+			text = n.Value
+		case *program.Template:
+			text = strings.Join(n.Texts, "")
+		case *program.Ident:
+			text = n.Name
+		case *program.Member:
+			text = n.Name
+		}
+		found = found || strings.Contains(text, words)
+		return !found
+	})
+	return found
 }

@@ -81,10 +81,16 @@ function watchActivity(global, request, changed) {
   });
   around(global, 'cancelAnimationFrame', (call, args) => { call(...args); frames.delete(args[0]); changed(); });
 
+  // Chrome answers a request made in the task of an answer only when the position
+  // changes, which an emulated one never does. So such a request is made a task later.
+  let answering = 0;
   around(navigator.geolocation || {}, 'getCurrentPosition', (call, [found, failed, options]) => {
     if (typeof found !== 'function') return call(found);
     const release = hold();
-    call(releasing(release, found), releasing(release, failed), options);
+    const answered = () => { answering++; nativeTimeout(() => answering--); release(); };
+    const ask = () => call(releasing(answered, found), releasing(answered, failed), options);
+    if (answering > 0) nativeTimeout(ask);
+    else ask();
   });
 
   // A listener would put a microtask checkpoint before the program's own listeners.
