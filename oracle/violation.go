@@ -85,11 +85,14 @@ func label(line string) string {
 func (p parting) explain() (Rule, string) {
 	lost := len(p.expected) > 0 && count(p.observed, p.expected[0]) < count(p.expected, p.expected[0])
 	extra := len(p.observed) > 0 && count(p.expected, p.observed[0]) < count(p.observed, p.observed[0])
+	replaced := slices.IndexFunc(p.expected, func(line string) bool {
+		return extra && label(line) == label(p.observed[0]) && !slices.Contains(p.observed, line)
+	})
 	switch {
-	case lost && extra && label(p.expected[0]) == label(p.observed[0]):
-		return WrongValue, fmt.Sprintf("%q was printed in place of %q", p.observed[0], p.expected[0])
+	case replaced >= 0:
+		return WrongValue, fmt.Sprintf("%q was printed in place of %q", p.observed[0], p.expected[replaced])
 	case lost && extra:
-		return WrongValue, fmt.Sprintf("%q was printed, which nothing should print, and %q was not", p.observed[0], p.expected[0])
+		return WrongValue, fmt.Sprintf("%q was printed, and %q was not", p.observed[0], p.expected[0])
 	case lost:
 		return LostCallback, fmt.Sprintf("%q was never printed", p.expected[0])
 	case extra:
@@ -126,7 +129,7 @@ func (p parting) orderRule(due, early loop.Line) (Rule, string) {
 	case due.JobOp == step.Tick || early.JobOp == step.Tick:
 		return NextTickOrder, "against the order of Node's two queues"
 	}
-	return JobOrder, fmt.Sprintf("though they belong to ticks %d and %d of the microtask queue", early.Tick, due.Tick)
+	return JobOrder, "whose microtask is queued first"
 }
 
 func sourceRule(due, early step.Op) Rule {

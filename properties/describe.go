@@ -31,6 +31,7 @@ func (s *session) describe(f *failure, needs oracle.Ops) *cause {
 			c.Steps = append(c.Steps, op.String())
 		}
 	}
+	c.operation = operation
 	c.Operation, c.Summary = operation.String(), fmt.Sprintf("With %s, %s.", operation.Subject(), v.Summary)
 	c.Feature = slices.Max(slices.Collect((operation.Needs()&(f.script.Uses|program.Core) | program.Sync).Each()))
 	if f.departure != 0 {
@@ -62,7 +63,8 @@ func assigns(p *program.Program) (found bool) {
 // since without shrinking nothing tells them apart.
 func (c *cause) markUnrepeated() {
 	_, summary, _ := strings.Cut(c.Summary, ", ")
-	c.Operation, c.Summary, c.needs, c.Feature = "unrepeated", "Once, "+summary, oracle.Ops{}, program.Sync
+	c.Operation, c.Summary, c.Feature = "unrepeated", "Once, "+summary, program.Sync
+	c.needs, c.operation = oracle.Ops{}, 0
 }
 
 func (c *cause) setShift(ticks int) {

@@ -28,7 +28,9 @@ type inquiry struct {
 	run executor
 	// Of the last tries runs of the program as it stands, repeats failed.
 	repeats, tries int
-	err            error
+	// instead is the latest run that failed in another way.
+	instead *outcome
+	err     error
 }
 
 // replayEach runs each script by itself, as a user would.
@@ -64,6 +66,10 @@ func (s *session) investigateBy(ctx context.Context, f *failure, run executor) (
 	q.subject = &subject{q.program, q.script, q.origin}
 	if q.measure(ctx, measuringRuns); q.repeats == 0 && !q.script.RealClock {
 		q.script.RealClock = true
+		q.measure(ctx, measuringRuns)
+	}
+	if q.repeats == 0 && q.instead != nil { // a race before the fault can change which rule it breaks
+		q.outcome = *q.instead
 		q.measure(ctx, measuringRuns)
 	}
 	if q.repeats == 0 { // some faults show only once in a process
@@ -119,6 +125,8 @@ func (q *inquiry) failing(ctx context.Context, subjects []*subject, times int) [
 		for _, o := range outcomes {
 			if o.symptom() == q.symptom() {
 				shown[i] = append(shown[i], o)
+			} else if o.Verdict == oracle.Violates {
+				q.instead = &o
 			}
 		}
 	})

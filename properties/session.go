@@ -37,7 +37,7 @@ type session struct {
 	met     map[oracle.Op]oracle.Ops
 	causes  []*cause
 	waiting []*failure
-	// explained is the latest failure that was put down to a cause without being shrunk.
+	// explained is a failure that was put down to a cause without being shrunk.
 	explained *failure
 }
 

@@ -44,15 +44,20 @@ func (o outcome) symptom() symptom {
 type cause struct {
 	result.Finding
 	symptom symptom
-	needs   oracle.Ops
+	// needs holds the steps that the fault needs, of which operation is the most particular.
+	needs     oracle.Ops
+	operation oracle.Op
 }
 
 func (c *cause) explains(f *failure) bool {
 	if c.symptom.departure != 0 {
 		return c.symptom.departure&^f.departure == 0
 	}
-	return c.symptom == f.symptom() && c.needs.Without(f.Ops) == oracle.Ops{}
+	return c.symptom == f.symptom() && f.Ops.Has(c.operation)
 }
+
+// fits reports whether a failure takes every step that the fault needs.
+func (c *cause) fits(f *failure) bool { return c.needs.Without(f.Ops) == oracle.Ops{} }
 
 // maxWaiting bounds the failures that are kept for examining.
 const maxWaiting = 500
@@ -60,7 +65,9 @@ const maxWaiting = 500
 // sort puts a failure down to a cause that is known, or else has it examined. The lock must be held.
 func (s *session) sort(f *failure) {
 	if s.explain(f) {
-		s.explained = f
+		if s.explained == nil || !slices.ContainsFunc(s.causes, func(c *cause) bool { return c.explains(f) && c.fits(f) }) {
+			s.explained = f
+		}
 	} else if s.waiting = append(s.waiting, f); len(s.waiting) > maxWaiting {
 		s.dropCommonest()
 	}
@@ -73,7 +80,7 @@ func (s *session) sort(f *failure) {
 func (s *session) explain(f *failure) bool {
 	var best *cause
 	for _, c := range s.causes {
-		if c.explains(f) && (best == nil || c.needs.Len() > best.needs.Len()) {
+		if c.explains(f) && (best == nil || c.operation > best.operation) {
 			best = c
 		}
 	}
@@ -96,17 +103,21 @@ func (s *session) dropCommonest() {
 	s.waiting = slices.Delete(s.waiting, i, i+1)
 }
 
-// nextWaiting takes the failure that is quickest to shrink of those that no cause
-// explains. The lock must be held.
+// nextWaiting takes one of the failures that no cause explains: if possible one that
+// no known fault can have a part in, and then the quickest to shrink. The lock must be held.
 func (s *session) nextWaiting() *failure {
 	if s.waiting = slices.DeleteFunc(s.waiting, s.explain); len(s.waiting) == 0 {
 		return nil
 	}
 	cost := func(f *failure) int {
-		if f.Violation.Rule == oracle.Hang { // each try has to wait
-			return len(f.script.Source) + 1<<20
+		cost := len(f.script.Source)
+		if slices.ContainsFunc(s.causes, func(c *cause) bool { return c.fits(f) }) {
+			cost += 1 << 20
 		}
-		return len(f.script.Source)
+		if f.Violation.Rule == oracle.Hang { // each try has to wait
+			cost += 1 << 21
+		}
+		return cost
 	}
 	next := slices.MinFunc(s.waiting, func(a, b *failure) int { return cost(a) - cost(b) })
 	s.waiting = slices.DeleteFunc(s.waiting, func(f *failure) bool { return f == next })

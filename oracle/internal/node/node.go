@@ -123,7 +123,9 @@ func (h *host) Pending() ([]*loop.Task, []loop.Job) {
 
 // enter moves the loop on to a phase other than the timers'.
 func (h *host) enter(next phase) {
-	h.leaveList()
+	if h.leaveList(); h.phase == timersPhase {
+		h.rearmed = h.Spun
+	}
 	h.phase = next
 }
 

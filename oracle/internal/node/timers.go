@@ -20,6 +20,8 @@ type timers struct {
 	// to do the loop may have gone round unseen. Timers started after that must wait.
 	began   moment
 	beganBy int
+	// rearmed is Spun at the end of the last timers phase, from which Node waits at least 1 ms.
+	rearmed float64
 	// passed holds timers that a longer and later one has overtaken, so they are due.
 	passed []*timer
 }
@@ -144,7 +146,7 @@ func (h *host) surelyDue(t *timer) bool {
 	case timersPhase:
 		return t.start.serial < h.began.serial && h.began.spun-t.start.spun >= t.duration || slices.Contains(h.passed, t)
 	case checkPhase:
-		return h.Spun-t.start.spun >= t.duration
+		return h.Spun-t.start.spun >= t.duration && h.Spun-h.rearmed >= 1
 	default: // the check phase comes first
 		return false
 	}
