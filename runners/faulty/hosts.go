@@ -25,7 +25,7 @@ var timerFaults = []quirk{
 	{"clear-fails-in-job", p.Timeouts | p.Promises, "a microtask cannot clear a timer"},
 	{"clear-fails-when-due", p.Timeouts, "a timer cannot clear another that is due already"},
 	{"clear-takes-neighbour", p.Timeouts, "clearing a timer also clears the next one of the same delay"},
-	{"clear-reorders", p.Timeouts, "the newest timer takes the place of a cleared one"},
+	{"clear-reorders", p.Timeouts, "the last timer in the queue takes the place of a cleared one"},
 	{"clear-unknown-clears-last", p.Timeouts, "clearing what is no timer clears the newest one"},
 	{"clear-spent-crashes", p.Timeouts, "clearing a timer that has run brings the engine down"},
 	{"clear-own-kind-only", p.Timeouts | p.Intervals, "clearTimeout cannot clear an interval, nor clearInterval a timeout"},

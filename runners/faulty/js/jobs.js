@@ -4,7 +4,10 @@ const has = (name) => quirk === name;
 const { apply } = Reflect;
 const isObject = (value) => (typeof value === 'object' && value !== null) || typeof value === 'function';
 const isFunction = (value) => typeof value === 'function';
-const remove = (list, item) => { if (list.includes(item)) list.splice(list.indexOf(item), 1); };
+const remove = (list, item) => {
+  const at = list.indexOf(item);
+  if (at >= 0) list.splice(at, 1);
+};
 
 // The host fills these in.
 const host = { report: null, track: null, task: null, run: null };

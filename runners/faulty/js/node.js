@@ -101,9 +101,9 @@ globalThis.require = (name) => modules[name.replace('node:', '')];
 globalThis.__filename = '/program.js';
 
 function timersPhase(time) {
-  const due = () => timers.length > 0 && nextTimer().due <= time;
+  const due = () => timers.length > 0 && timers[0].due <= time;
   while (due()) {
-    const timer = nextTimer();
+    const timer = timers[0];
     fire(timer, guarded);
     if (repeats(timer)) arm(timer, now());
     callBack(() => {}, has('node-timers-share-drain') && due());
@@ -130,7 +130,7 @@ host.run = ({ module }, main) => {
   });
   for (let turns = 0; !ended && timers.length + reads.length + immediates.length > 0; turns++) {
     if (turns === maxTurns) return stop('hung');
-    if (immediates.length === 0) waitUntil(Math.min(timers.length > 0 ? nextTimer().due : Infinity, ...reads.map((read) => read.due)));
+    if (immediates.length === 0) waitUntil(Math.min(timers.length > 0 ? timers[0].due : Infinity, ...reads.map((read) => read.due)));
     else if (!has('fast-turns')) waitUntil(now() + 1);
     timersPhase(now());
     while (reads.length > 0 && reads[0].due <= now()) {

@@ -63,9 +63,9 @@ function runFrame() {
   while (frame.length > 0) {
     const { callback } = frame.shift();
     callBack(() => callback(now()), has('frame-shares-checkpoint'));
-    if (has('timers-inside-frame') && timers.length > 0 && nextTimer().due <= now() + 1) {
-      waitUntil(nextTimer().due);
-      runTimer(nextTimer());
+    if (has('timers-inside-frame') && timers.length > 0 && timers[0].due <= now() + 1) {
+      waitUntil(timers[0].due);
+      runTimer(timers[0]);
     }
   }
 }

@@ -9,9 +9,9 @@ Date.now = () => readDate() + skipped;
 // A loop that is still going after so many turns never ends.
 const maxTurns = 5000;
 
-// timers holds those that wait, in order of starting, and active also the one that runs.
+// timers holds those that wait, in the order that they will run, and active also the one that runs.
 const timers = [], active = new Map();
-let lastHandle = 0, running = null;
+let lastHandle = 0, running = null, turnStart = 0;
 
 function startTimer(callback, delay, args, repeats) {
   if (has('timer-arguments-lost') || (repeats && has('interval-arguments-lost'))) args = [];
@@ -32,16 +32,22 @@ function arm(timer, from) {
   timer.due = from + wait;
   if (has('late-timers')) timer.due += timer.delay * 3 + 7;
   if (has('deadlines-rounded') || has('equal-deadlines-reversed') || has('unstable-heap')) timer.due = Math.ceil(timer.due / 4) * 4;
-  timers.push(timer);
+  let low = 0;
+  for (let high = timers.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (precedes(timer, timers[middle])) high = middle;
+    else low = middle + 1;
+  }
+  timers.splice(low, 0, timer);
 }
-let turnStart = 0;
 
-function nextTimer() {
-  if (has('fifo-timers')) return timers[0];
-  if (has('shortest-delay-first')) return timers.reduce((a, b) => (b.delay < a.delay ? b : a), timers[0]);
-  const lastWins = has('equal-deadlines-reversed') || (has('unstable-heap') && timers.length > 8);
-  const rank = (timer) => timer.due + (has('intervals-after-timeouts') && timer.repeats ? 1 : 0);
-  return timers.reduce((a, b) => (rank(b) < rank(a) || (lastWins && b.due === a.due) ? b : a), timers[0]);
+// precedes reports whether a new timer goes ahead of an older one.
+function precedes(timer, older) {
+  if (has('fifo-timers')) return false;
+  if (has('shortest-delay-first')) return timer.delay < older.delay;
+  if (has('equal-deadlines-reversed') || (has('unstable-heap') && timers.length > 8)) return timer.due <= older.due;
+  const rank = ({ due, repeats }) => due + (has('intervals-after-timeouts') && repeats ? 1 : 0);
+  return rank(timer) < rank(older);
 }
 
 // fire calls a timer's callback through the host's call.
@@ -79,10 +85,7 @@ const clearing = (intervals) => (handle) => {
   if (has('clear-fails-when-due') && running && running !== timer && timer.due <= now()) return;
   if (has('self-clear-runs-once-more') && running === timer && !timer.doomed) return void (timer.doomed = true);
   if (has('clear-takes-neighbour')) remove(timers, timers.find((other) => other.handle > handle && other.delay === timer.delay));
-  if (has('clear-reorders') && timers.includes(timer)) {
-    const last = timers[timers.length - 1];
-    last.due = Math.min(last.due, timer.due - 1 / 128);
-  }
+  if (has('clear-reorders') && timers.includes(timer)) timers.splice(timers.indexOf(timer), 0, timers.pop());
   if (has('cleared-interval-hangs') && timer.repeats) return void (timer.callback = () => {});
   active.delete(handle);
   remove(timers, timer);

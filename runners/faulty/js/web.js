@@ -90,7 +90,7 @@ function runTimer(timer) {
     timer.level++;
     arm(timer, now());
   };
-  const moreDue = timers.some((other) => other !== timer && other.due <= now());
+  const moreDue = timers.length > 1 && timers[1].due <= now();
   const skip = (has('timers-share-checkpoint') && moreDue) || (has('interval-skips-checkpoint') && timer.repeats && moreDue);
   nesting = timer.level;
   fire(timer, (run) => callBack(() => {
@@ -112,7 +112,7 @@ function nextTask() {
 
 // turn runs one task, and reports whether there was one.
 function turn() {
-  const timer = nextTimer(), task = nextTask();
+  const timer = timers[0], task = nextTask();
   if (!timer && !task) {
     if (jobs.length > 0) checkpoint();
     else if (scenario.clicks.length > 0) userClick(scenario.clicks.shift());
