@@ -61,10 +61,27 @@ func (c Campaign) Run(ctx context.Context, runner runners.Runner) (result.Engine
 	if err != nil {
 		return result.Engine{}, err
 	}
+	defer s.pulse()()
 	if err = s.replayStored(ctx); err == nil {
 		err = s.generate(ctx)
 	}
 	return s.finish(), err
+}
+
+// pulse reports progress until it is stopped, so that results are saved even while the engine stalls.
+func (s *session) pulse() (stop func()) {
+	done := make(chan struct{})
+	go func() {
+		for tick := time.Tick(500 * time.Millisecond); ; {
+			select {
+			case <-tick:
+				s.report()
+			case <-done:
+				return
+			}
+		}
+	}()
+	return func() { done <- struct{}{} }
 }
 
 // generate keeps the engine busy with batches, while failures are examined beside them.

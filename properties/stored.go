@@ -60,6 +60,8 @@ func (s *session) replayFinding(ctx context.Context, id, source string, known bo
 		}
 	}
 	if seen.Verdict != oracle.Undecided {
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		s.engine.Passed = append(s.engine.Passed, id)
 	}
 	return nil

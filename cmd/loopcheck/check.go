@@ -3,22 +3,19 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
-	"regexp"
 	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcheck/loopcheck/properties"
 	"github.com/loopcheck/loopcheck/reports"
+	"github.com/loopcheck/loopcheck/reports/history"
 	"github.com/loopcheck/loopcheck/reports/result"
 )
 
@@ -39,6 +36,9 @@ type checkCommand struct {
 	Known    string        `placeholder:"FILE" help:"A file of accepted findings, which do not fail the run."`
 	Update   bool          `help:"Write this run's findings to the --known file."`
 	NoCorpus bool          `help:"Do not replay the puzzles first."`
+	Out      string        `placeholder:"DIR" help:"Save the results in this folder as the run goes, for loopcheck report."`
+	History  string        `placeholder:"DIR" help:"First replay the findings of the nights that report --history has put in this folder."`
+	Name     string        `placeholder:"NAME" help:"What to call the engine in results, to tell two setups of it apart."`
 	JSON     bool          `help:"Print the results as one JSON object."`
 }
 
@@ -53,7 +53,8 @@ Examples:
 	loopcheck check --engine node --engine bun --duration 1m
 	loopcheck check --engine node --transform 'esbuild --target=es2016'
 	loopcheck check --exec './my-engine {}' --known known.txt --update
-	loopcheck check --engine chrome --strict puzzle.js`
+	loopcheck check --engine chrome --strict puzzle.js
+	loopcheck check --seed 7 --shard 1/4 --duration 10m --out results --history history`
 }
 
 func (c checkCommand) Validate() error {
@@ -68,6 +69,8 @@ func (c checkCommand) Validate() error {
 		return errors.New("--repeat can be at most 10000, and --jobs 1024")
 	case c.Shard.Count > 1 && c.Seed == nil:
 		return errors.New("--shard needs --seed, so that all shards split the same campaign")
+	case c.Name != "" && len(c.Engine)+min(1, len(c.Exec)) != 1:
+		return errors.New("--name needs just one --engine or --exec")
 	}
 	return nil
 }
@@ -100,22 +103,28 @@ func (c checkCommand) Run() error {
 			return err
 		}
 	}
+	past, err := c.prepareFolders()
+	if err != nil {
+		return err
+	}
 	if c.Jobs > 0 {
 		runtime.GOMAXPROCS(int(c.Jobs))
 	}
 	ctx, stop := interruptible()
 	defer stop()
-	run, err := c.test(ctx, campaign, files)
+	kept := &keeper{dir: c.Out}
+	run, err := c.test(ctx, campaign, files, past, kept)
 	if run.Partial = ctx.Err() != nil; run.Partial {
 		err = errors.New("interrupted")
 	} else if err != nil && !run.Failed() {
-		return err
+		return errors.Join(err, kept.finish(run, false))
 	}
-	if c.Update && err == nil {
+	complete := err == nil
+	if c.Update && complete {
 		err = campaign.Known.Update(run.Engines)
 	}
-	if err := c.print(run, campaign.Known); err != nil {
-		return err
+	if unwritten := errors.Join(kept.finish(run, complete), c.print(run, campaign.Known)); unwritten != nil {
+		return errors.Join(err, unwritten)
 	}
 	if run.Failed() && (err == nil || run.Partial) {
 		return errViolation
@@ -123,9 +132,30 @@ func (c checkCommand) Run() error {
 	return err
 }
 
+// prepareFolders fails before any time is spent on a campaign whose results could not be saved.
+func (c checkCommand) prepareFolders() (past *history.History, err error) {
+	if c.Out != "" {
+		if err := result.MakeFolder(c.Out); err != nil {
+			return nil, err
+		}
+	}
+	if c.History == "" {
+		return &history.History{}, nil
+	}
+	if past, err = history.Read(c.History); err != nil {
+		return nil, err
+	}
+	for _, damage := range past.Damaged {
+		remark("warning: %s", damage)
+	}
+	return past, nil
+}
+
 // test runs the campaign on all engines at once, and stops them.
-func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, files []properties.File) (run result.Run, err error) {
-	run = result.Run{Format: result.Format, Seed: campaign.Seed, Shard: c.Shard, Started: time.Now().UTC()}
+func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, files []properties.File,
+	past *history.History, kept *keeper,
+) (run result.Run, err error) {
+	run = result.Run{Format: result.Format, Seed: campaign.Seed, Shard: c.Shard, Started: time.Now().UTC(), Options: c.options()}
 	opened, err := c.open(ctx, c.Host)
 	defer func() {
 		for _, e := range opened {
@@ -135,11 +165,18 @@ func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, fi
 	if err != nil {
 		return run, err
 	}
+	if c.Name != "" {
+		info := opened[0].Info()
+		info.Name = c.Name
+		opened[0].Runner = renamed{opened[0].Runner, info}
+	}
+	kept.begin(run, opened)
 	run.Engines = make([]result.Engine, len(opened))
 	bars := newProgress(campaign, len(files) > 0)
 	group, ctx := errgroup.WithContext(ctx)
 	for i, e := range opened {
-		campaign.Command, campaign.Progress = c.repeater(e, campaign.Seed), bars.add(e.Info().Name)
+		campaign.Command, campaign.Progress = c.repeater(e, campaign.Seed), kept.watch(i, bars.add(e.Info().Name))
+		campaign.Earlier = past.Findings(e.Info().Name)
 		campaign := campaign
 		group.Go(func() (err error) {
 			if len(files) > 0 {
@@ -167,48 +204,7 @@ func (c checkCommand) print(run result.Run, known *properties.Known) error {
 		}
 	}
 	if c.JSON {
-		out := json.NewEncoder(os.Stdout)
-		out.SetEscapeHTML(false)
-		return out.Encode(run)
+		return result.Encode(os.Stdout, run)
 	}
 	return reports.Terminal(os.Stdout, run)
-}
-
-// repeater returns the function that writes the command to repeat a finding.
-func (c checkCommand) repeater(e engine, seed uint64) func(properties.Origin) string {
-	return func(origin properties.Origin) string {
-		words := append([]string{"loopcheck", "check"}, e.flags...)
-		flag := func(applies bool, more ...string) {
-			if applies {
-				words = append(words, more...)
-			}
-		}
-		flag(c.Prelude != "", "--prelude", c.Prelude)
-		flag(c.Transform != "", "--transform", c.Transform)
-		flag(c.Host != "", "--host", string(c.Host))
-		flag(c.Isolate, "--isolate")
-		flag(c.Strict, "--strict")
-		flag(origin.Race, "--repeat", "100")
-		if origin.Index >= 0 {
-			flag(c.Features != 0, "--features", c.Features.String())
-			return shellLine(append(words, "--no-corpus", "--seed", fmt.Sprint(seed), "--start", fmt.Sprint(origin.Index), "--programs", "1"))
-		}
-		if origin.File != "" && origin.File != "<stdin>" {
-			return shellLine(append(words, origin.File))
-		}
-		return shellLine(words) + " finding.js  # with the program above saved under that name"
-	}
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// shellLine quotes words for a POSIX shell.
-func shellLine(words []string) string {
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if !plainWord.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

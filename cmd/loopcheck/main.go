@@ -24,6 +24,7 @@ type commands struct {
 	Predict predictCommand `cmd:"" help:"Print what a program prints, by the standards."`
 	Verify  verifyCommand  `cmd:"" help:"Tell whether an output is legal for a program."`
 	Explain explainCommand `cmd:"" help:"Show step by step why a program prints in the order that it does."`
+	Report  reportCommand  `cmd:"" help:"Merge saved results, and say what is new since earlier nights."`
 }
 
 const description = `loopcheck tests the order in which JavaScript runs things.

@@ -2,16 +2,27 @@ package result
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"strings"
+
+	"github.com/loopcheck/loopcheck/program"
 )
+
+const maxFileSize = 256 << 20
+
+// ErrNewer is the error for a file that a later loopcheck wrote.
+var ErrNewer = errors.New("is in a newer format: upgrade loopcheck to read it")
 
 // WriteFile replaces a file in one step, so that a failure leaves the old one whole.
 func WriteFile(path string, data []byte) error {
 	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return cannotWrite(path, err)
 	}
 	_, err = temporary.Write(data)
 	if err = cmp.Or(err, temporary.Chmod(0o644), temporary.Sync(), temporary.Close()); err == nil {
@@ -19,7 +30,71 @@ func WriteFile(path string, data []byte) error {
 	}
 	if err != nil {
 		_ = os.Remove(temporary.Name())
-		return fmt.Errorf("cannot write %s: %w", path, err)
+		return cannotWrite(path, err)
+	}
+	return nil
+}
+
+// MakeFolder makes a folder if there is none, and tests that it takes a file.
+func MakeFolder(dir string) error {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return cannotWrite(dir, err)
+	}
+	probe, err := os.CreateTemp(dir, ".probe")
+	if err == nil {
+		_, err = probe.WriteString("\n")
+		err = cmp.Or(err, probe.Close(), os.Remove(probe.Name()))
+	}
+	if err != nil {
+		return cannotWrite(dir, err)
+	}
+	return nil
+}
+
+// cannotWrite leaves out the name of a temporary file, which means nothing to the user.
+func cannotWrite(path string, err error) error {
+	return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
+}
+
+// Encode writes a Run, or a struct that embeds one, as one line of JSON.
+func Encode(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(v)
+}
+
+// ReadFile fills a *Run, or a struct that embeds one. Its error is a sentence that names the file.
+func ReadFile(path string, into interface{ check() error }) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	text, err := program.ReadText(path, file, maxFileSize)
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return err
+	}
+	if err = json.Unmarshal([]byte(text), into); err == nil {
+		err = into.check()
+	}
+	if err == nil {
+		return nil
+	}
+	// A newer file may fail in any way, so its number is read by itself.
+	var header struct{ Format int }
+	if json.Unmarshal([]byte(text), &header) == nil && header.Format > Format {
+		return fmt.Errorf("%s %w", path, ErrNewer)
+	}
+	return fmt.Errorf("%s is damaged: %s", path, strings.TrimPrefix(err.Error(), "json: "))
+}
+
+func (r *Run) check() error {
+	if r.Format != Format || len(r.Engines) == 0 {
+		return errors.New("it holds no results of loopcheck")
+	}
+	for _, e := range r.Engines {
+		if e.Name == "" || e.Seconds < 0 || min(e.Programs, e.Conforming, e.Deviating, e.Violating, e.Undecided) < 0 {
+			return errors.New("an engine has no name, or a count below zero")
+		}
 	}
 	return nil
 }

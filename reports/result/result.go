@@ -3,6 +3,7 @@
 package result
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"time"
 
@@ -18,9 +19,20 @@ type Run struct {
 	Seed    uint64    `json:"seed"`
 	Shard   Shard     `json:"shard,omitzero"`
 	Started time.Time `json:"started"`
+	// Options holds the flags that change which programs are run, or how.
+	Options string `json:"options,omitempty"`
 	// Partial says that the run was interrupted, or is still going.
 	Partial bool     `json:"partial,omitempty"`
 	Engines []Engine `json:"engines"`
+}
+
+// ID tells one run from another, wherever its results are copied to.
+func (r Run) ID() string {
+	identity := fmt.Sprint(r.Started.UnixNano(), r.Seed, r.Shard, r.Options)
+	for _, e := range r.Engines {
+		identity += "\n" + e.Name + " " + e.Version
+	}
+	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(identity)))
 }
 
 // A Shard is part Index, from 1, of Count. The zero Shard is the whole.

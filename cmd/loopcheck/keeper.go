@@ -1,0 +1,74 @@
+package main
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/loopcheck/loopcheck/reports/result"
+	"github.com/loopcheck/loopcheck/reports/shards"
+)
+
+// saveEvery is how often each engine's results are saved.
+const saveEvery = time.Second
+
+// A keeper saves a run to a folder as it goes. With no folder it does nothing.
+type keeper struct {
+	dir string
+
+	mu            sync.Mutex
+	run           result.Run
+	saved, warned bool
+}
+
+// begin names all the engines at once, since the run's file is named after them.
+func (k *keeper) begin(run result.Run, engines []engine) {
+	k.run, k.run.Partial = run, true
+	for _, e := range engines {
+		k.run.Engines = append(k.run.Engines, result.Engine{Name: e.Info().Name, Version: e.Info().Version, Findings: []result.Finding{}})
+	}
+}
+
+// watch saves the progress of engine i, and shows only what it has saved.
+func (k *keeper) watch(i int, show func(func() result.Engine)) func(func() result.Engine) {
+	if k.dir == "" {
+		return show
+	}
+	var last time.Time
+	return func(snapshot func() result.Engine) {
+		if time.Since(last) < saveEvery {
+			return
+		}
+		e := snapshot()
+		k.save(i, e)
+		last = time.Now()
+		show(func() result.Engine { return e })
+	}
+}
+
+// save does not stop the campaign if it fails: the disk may have room again by the end.
+func (k *keeper) save(i int, e result.Engine) {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.run.Engines[i] = e
+	err := shards.Write(k.dir, k.run)
+	if err != nil && !k.warned {
+		remark("warning: %v", err)
+	}
+	k.saved, k.warned = k.saved || err == nil, err != nil
+}
+
+// finish saves the outcome of a run. One that failed before it did anything leaves no file.
+func (k *keeper) finish(run result.Run, complete bool) error {
+	worked := slices.ContainsFunc(run.Engines, func(e result.Engine) bool { return e.Programs > 0 || len(e.Findings) > 0 })
+	if k.dir == "" || !complete && !worked && !k.saved {
+		return nil
+	}
+	for i, begun := range k.run.Engines {
+		if j := slices.IndexFunc(run.Engines, func(e result.Engine) bool { return e.Name == begun.Name }); j >= 0 {
+			k.run.Engines[i] = run.Engines[j]
+		}
+	}
+	k.run.Partial = !complete
+	return shards.Write(k.dir, k.run)
+}

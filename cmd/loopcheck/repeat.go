@@ -1,0 +1,66 @@
+package main
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/loopcheck/loopcheck/properties"
+)
+
+// words is a command line in the making.
+type words []string
+
+func (w *words) add(applies bool, more ...string) {
+	if applies {
+		*w = append(*w, more...)
+	}
+}
+
+// conditions returns the flags that change how a program is run or judged.
+func (c checkCommand) conditions() (line words) {
+	line.add(c.Prelude != "", "--prelude", c.Prelude)
+	line.add(c.Transform != "", "--transform", c.Transform)
+	line.add(c.Host != "", "--host", string(c.Host))
+	line.add(c.Isolate, "--isolate")
+	line.add(c.Strict, "--strict")
+	return line
+}
+
+// options returns what tells this campaign from another of the same engine and seed.
+func (c checkCommand) options() string {
+	line := c.conditions()
+	line.add(c.Features != 0, "--features", c.Features.String())
+	line.add(c.Start != 0, "--start", fmt.Sprint(c.Start))
+	return shellLine(append(line, c.Files...))
+}
+
+// repeater returns the function that writes the command to repeat a finding.
+func (c checkCommand) repeater(e engine, seed uint64) func(properties.Origin) string {
+	return func(origin properties.Origin) string {
+		line := slices.Concat(words{"loopcheck", "check"}, e.flags, c.conditions())
+		line.add(origin.Race, "--repeat", "100")
+		if origin.Index >= 0 {
+			line.add(c.Features != 0, "--features", c.Features.String())
+			return shellLine(append(line, "--no-corpus", "--seed", fmt.Sprint(seed), "--start", fmt.Sprint(origin.Index), "--programs", "1"))
+		}
+		if origin.File != "" && origin.File != "<stdin>" {
+			return shellLine(append(line, origin.File))
+		}
+		return shellLine(line) + " finding.js  # with the program above saved under that name"
+	}
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// shellLine quotes words for a POSIX shell.
+func shellLine(line words) string {
+	quoted := slices.Clone(line)
+	for i, word := range line {
+		if !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

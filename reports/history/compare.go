@@ -1,0 +1,201 @@
+package history
+
+import (
+	"slices"
+	"time"
+
+	"github.com/loopcheck/loopcheck/reports/result"
+)
+
+// A Status says how a finding stands against the nights before.
+type Status string
+
+// The statuses.
+const (
+	New   Status = "new"
+	Back  Status = "back"
+	Fixed Status = "fixed"
+	Open  Status = "open"
+	// Unconfirmed is an open finding that did not show, and whose replay did not pass either.
+	Unconfirmed Status = "unconfirmed"
+)
+
+// Statuses is the order in which reports list them.
+var Statuses = []Status{New, Back, Fixed, Open, Unconfirmed}
+
+// A Change is the status of one finding.
+type Change struct {
+	Status  Status `json:"status"`
+	Engine  string `json:"engine"`
+	ID      string `json:"id"`
+	Summary string `json:"summary"`
+	Known   bool   `json:"known,omitempty"`
+	// Since is the night when it first showed.
+	Since time.Time `json:"since"`
+}
+
+// Alarming reports whether the change should fail a build.
+func (c Change) Alarming() bool { return !c.Known && (c.Status == New || c.Status == Back) }
+
+// An Upgrade is a change of an engine's version, since the last night that it ran.
+type Upgrade struct {
+	Engine string `json:"engine"`
+	From   string `json:"from"`
+	To     string `json:"to"`
+}
+
+// A Comparison sets one night against those before it.
+type Comparison struct {
+	// Night counts from 1.
+	Night    int       `json:"night"`
+	Changes  []Change  `json:"changes"`
+	Upgrades []Upgrade `json:"upgrades,omitempty"`
+	// Absent names the engines that ran the night before, and not on this one.
+	Absent []string `json:"absent,omitempty"`
+	// Nights holds this night and all before it.
+	Nights []Night `json:"-"`
+}
+
+func compare(past []Night, tonight Night) Comparison {
+	c := follow(past).advance(tonight)
+	c.Nights = append(slices.Clip(past), tonight)
+	c.Night = len(c.Nights)
+	slices.SortStableFunc(c.Changes, func(a, b Change) int {
+		return slices.Index(Statuses, a.Status) - slices.Index(Statuses, b.Status)
+	})
+	return c
+}
+
+// A ledger is what is known after some nights.
+type ledger struct{ records []*record }
+
+// A record is one engine's part of a ledger.
+type record struct {
+	name, version string
+	ranLast       bool
+	causes        []cause
+}
+
+// A cause is a finding as it last showed. Its variants include every name that it has had.
+type cause struct {
+	result.Finding
+	since time.Time
+	fixed bool
+}
+
+func follow(nights []Night) *ledger {
+	l := &ledger{}
+	for _, night := range nights {
+		l.advance(night)
+	}
+	return l
+}
+
+func (l *ledger) advance(night Night) Comparison {
+	c := Comparison{Changes: []Change{}}
+	for _, e := range night.Engines {
+		if !slices.ContainsFunc(l.records, func(r *record) bool { return r.name == e.Name }) {
+			l.records = append(l.records, &record{name: e.Name, version: e.Version})
+		}
+	}
+	for _, r := range l.records {
+		i := slices.IndexFunc(night.Engines, func(e result.Engine) bool { return e.Name == r.name })
+		if i < 0 {
+			if r.ranLast {
+				c.Absent = append(c.Absent, r.name)
+			}
+			r.ranLast = false
+			continue
+		}
+		e := night.Engines[i]
+		if e.Version != r.version {
+			c.Upgrades = append(c.Upgrades, Upgrade{r.name, r.version, e.Version})
+		}
+		r.version, r.ranLast = e.Version, true
+		c.Changes = append(c.Changes, r.advance(e, night.Started)...)
+	}
+	return c
+}
+
+func (r *record) advance(e result.Engine, now time.Time) (changes []Change) {
+	var next []cause
+	note := func(status Status, c cause) {
+		changes = append(changes, Change{status, r.name, c.ID(), c.Summary, c.Known, c.since})
+	}
+	continued := make([]bool, len(r.causes))
+	for _, f := range e.Findings {
+		var earlier []cause
+		for i, old := range r.causes {
+			if old.continuesAs(f, e) {
+				continued[i], earlier = true, append(earlier, old)
+			}
+		}
+		next = append(next, inherit(cause{Finding: f, since: now}, earlier, e))
+		note(status(f, earlier), next[len(next)-1])
+	}
+	for i, old := range r.causes {
+		if continued[i] {
+			continue
+		}
+		if !old.fixed {
+			if old.fixed = old.passes(e); old.fixed {
+				note(Fixed, old)
+			} else {
+				note(Unconfirmed, old)
+			}
+		}
+		next = append(next, old)
+	}
+	r.causes = next
+	return changes
+}
+
+// forms returns the finding and each of its variants, as findings without variants.
+func (c cause) forms() []result.Finding {
+	first := c.Finding
+	first.Variants = nil
+	return append([]result.Finding{first}, c.Variants...)
+}
+
+// passes reports whether the replay of every form passed.
+func (c cause) passes(e result.Engine) bool {
+	return !slices.ContainsFunc(c.forms(), func(form result.Finding) bool { return !slices.Contains(e.Passed, form.ID()) })
+}
+
+// continuesAs reports whether f is the same cause. A likeness alone is not enough
+// once the old program passes: then f is a fault that outlived it.
+func (c cause) continuesAs(f result.Finding, e result.Engine) bool {
+	return slices.ContainsFunc(c.forms(), func(form result.Finding) bool { return f.Includes(form.ID()) }) ||
+		!c.fixed && !c.passes(e) && !e.Shows(c.ID()) && (c.AccountsFor(f) || f.AccountsFor(c.Finding))
+}
+
+func status(f result.Finding, earlier []cause) Status {
+	if len(earlier) == 0 {
+		return New
+	}
+	// A fault that returns is not excused by an open one that it accounts for.
+	own := slices.DeleteFunc(slices.Clone(earlier), func(c cause) bool { return !c.Includes(f.ID()) })
+	if len(own) > 0 {
+		earlier = own
+	}
+	if slices.ContainsFunc(earlier, func(c cause) bool { return !c.fixed }) {
+		return Open
+	}
+	return Back
+}
+
+// inherit gives c the age of the causes that it continues, and those of their forms
+// that did not show, which must also pass before it is fixed.
+func inherit(c cause, earlier []cause, e result.Engine) cause {
+	for _, old := range earlier {
+		if old.since.Before(c.since) {
+			c.since = old.since
+		}
+		for _, form := range old.forms() {
+			if !c.Includes(form.ID()) && !e.Shows(form.ID()) {
+				c.Variants = append(slices.Clip(c.Variants), form)
+			}
+		}
+	}
+	return c
+}
