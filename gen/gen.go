@@ -54,12 +54,16 @@ type builder struct {
 	features, focus program.Features
 	// taste makes this program favour some productions and avoid others.
 	taste uint64
+	// usualDelay is the one that many of its timers share, and oddDelays the percentage that are no plain numbers.
+	usualDelay, oddDelays int
 	// budget is roughly the number of places that are still to print.
 	budget        int
 	labels, names int
 	setup         program.Setup
 	// prologue declares the shared things, each before anything that can reach it.
 	prologue []stmt
+	// epilogue holds what must happen at some time, after the rest has had its chance.
+	epilogue []stmt
 	shared
 }
 
@@ -67,6 +71,7 @@ func build(host program.Host, features program.Features, draw func() uint64) *pr
 	b := &builder{draw: draw, host: host}
 	b.swarm(features)
 	b.taste = draw()
+	b.usualDelay, b.oddDelays = oneOf(b, 0, 0, 0, 1, 1, 2, 5), oneOf(b, 3, 3, 3, 3, 3, 45)
 	b.budget = oneOf(b, 6, 12, 16, 20, 20, 24, 24, 28, 32, 48)
 	b.setup.Module = b.has(program.Modules)
 	b.listenForErrors()
@@ -107,11 +112,7 @@ func pick[T any](b *builder, table []production[T]) func(*builder, env) T {
 		if !b.has(p.needs) {
 			return 0
 		}
-		w := p.weight * [...]int{4, 4, 1, 10}[b.taste>>(2*i%64)&3]
-		if p.needs&b.focus != 0 {
-			return 3 * w
-		}
-		return w
+		return p.weight * [...]int{4, 4, 1, 10}[b.taste>>(2*i%64)&3] * b.emphasis(p.needs)
 	}
 	total := 0
 	for i := range table {

@@ -17,9 +17,12 @@ func (b *builder) module(name, path string) expr {
 	return id(name)
 }
 
-// withArguments returns a callback, and sometimes an argument to call it with.
+// withArguments returns a callback, and sometimes arguments to call it with.
 func (b *builder) withArguments(e env) []expr {
-	if b.chance(20) {
+	switch n := b.below(20); {
+	case n == 19:
+		return []expr{b.callback(e, "a", "b", "c"), b.value(e), b.value(e), b.value(e)}
+	case n >= 16:
 		return []expr{b.callback(e, "v"), b.value(e)}
 	}
 	return []expr{b.callback(e)}

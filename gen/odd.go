@@ -27,6 +27,10 @@ func (b *builder) thenable(e env) expr {
 		return object(field("constructor", id("Promise")), member(p.Method, "then", settlers(e), body...))
 	case odd && n == 5 && b.chance(40):
 		return object(field("then", num(1)))
+	case odd && n == 4:
+		return method(id("Object"), "assign", arrow(nil), object(member(p.Method, "then", settlers(e), body...)))
+	case n == 3:
+		return object(field("tag", num(1)), member(p.Method, "then", settlers(e), append(block(b.log(dot(word(p.This), "tag"))), body...)...))
 	}
 	return object(member(p.Method, "then", settlers(e), body...))
 }
@@ -117,6 +121,12 @@ func (b *builder) listenForErrors() {
 		}
 		return first
 	}
+	handling := func(promise expr, first ...stmt) []stmt {
+		if b.chance(15) {
+			return append(first, b.later(do(method(promise, "catch", b.logger("reason"))))...)
+		}
+		return reaction(first...)
+	}
 	switch {
 	case b.has(p.Errors) && b.host == p.Node:
 		listen("uncaughtException", names("e"), reaction(b.log(id("e")))...)
@@ -125,10 +135,10 @@ func (b *builder) listenForErrors() {
 	}
 	switch {
 	case b.has(p.Rejections) && b.host == p.Node:
-		listen("unhandledRejection", names("e"), reaction(b.log(id("e")))...)
+		listen("unhandledRejection", names("e", "promise"), handling(id("promise"), b.log(id("e")))...)
 		listen("rejectionHandled", nil, b.log())
 	case b.has(p.Rejections):
-		listen("unhandledrejection", names("e"), reaction(b.log(dot(id("e"), "reason")), do(method(id("e"), "preventDefault")))...)
+		listen("unhandledrejection", names("e"), handling(dot(id("e"), "promise"), b.log(dot(id("e"), "reason")), do(method(id("e"), "preventDefault")))...)
 		listen("rejectionhandled", names("e"), b.log(dot(id("e"), "reason")))
 	}
 }

@@ -13,8 +13,9 @@ func init() {
 		{p.Promises, 5, (*builder).executor},
 		{p.Promises, 12, (*builder).link},
 		{p.Promises, 4, (*builder).sharedPromise},
+		{p.Promises, 1, (*builder).tower},
 		{p.Promises | p.Timeouts, 2, (*builder).sleep},
-		{p.Combinators, 5, (*builder).combine},
+		{p.Combinators, 7, (*builder).combine},
 		{p.Async, 6, (*builder).asyncCall},
 		{p.OddThenables, 3, (*builder).oddPromise},
 		{p.PromiseTry, 5, (*builder).promiseTry},
@@ -54,9 +55,11 @@ func (b *builder) held(e env) expr {
 	return b.operand(e.failing(false))
 }
 
+func (b *builder) rejected() expr { return method(id(b.class()), "reject", b.reason()) }
+
 func (b *builder) settled(e env) expr {
 	if e.fails && b.chance(45) {
-		return method(id(b.class()), "reject", b.reason())
+		return b.rejected()
 	}
 	if b.full(e) || b.chance(65) {
 		return method(id(b.class()), "resolve", b.value(e))
@@ -71,6 +74,9 @@ func (b *builder) settling(e env, again int) []stmt {
 			return do(global("reject", b.reason()))
 		}
 		return do(global("resolve", operand(e)))
+	}
+	if b.chance(8) && !b.full(e) {
+		return just(method(b.promise(e.deeper()), "then", ids(settlers(e))...))
 	}
 	if !b.chance(again) {
 		if b.chance(35) {
@@ -171,7 +177,13 @@ func (b *builder) chain(e env) []stmt { return just(b.observed(e, b.promise)) }
 // hostHandler passes one of the host's own functions where a callback goes.
 func (b *builder) hostHandler(e env) []stmt {
 	log := dot(id("console"), "log")
-	switch n := b.below(6); {
+	switch n := b.below(9); {
+	case n == 8 && b.has(p.NextTick):
+		return just(method(id("process"), "nextTick", log, b.label(), b.value(e)))
+	case n == 7 && b.has(p.Immediates):
+		return just(global("setImmediate", log, b.label(), b.value(e)))
+	case n == 6:
+		return just(method(method(method(id("Promise"), "reject", b.label()), "catch", log), "then", b.logger("v")))
 	case n == 5 && b.has(p.Timeouts):
 		return just(method(resolved(b.callback(e)), "then", id("setTimeout")))
 	case n == 4 && b.has(p.Microtasks):
@@ -182,33 +194,6 @@ func (b *builder) hostHandler(e env) []stmt {
 		return just(method(construct("Promise", id("queueMicrotask")), "then", b.logger("v")))
 	}
 	return just(method(method(resolved(b.label()), "then", log), "then", b.logger("v")))
-}
-
-func (b *builder) combine(e env) expr {
-	name, inner := oneOf(b, "all", "allSettled", "race", "any"), e.deeper()
-	if name == "allSettled" {
-		inner.fails = true
-	}
-	b.budget--
-	if b.chance(8) && e.times == 1 {
-		inner.async, inner.yields = false, false
-		item := resolved(id("i"))
-		if inner.fails && name != "all" {
-			item = method(id("Promise"), "reject", id("i"))
-		}
-		many := method(id("Array"), "from", object(field("length", num(min(b.size(e), 70)))), arrow(names("_", "i"), give(item)))
-		return method(id(b.class()), name, many)
-	}
-	items := make([]expr, oneOf(b, 2, 2, 2, 3, 3, 1, 4, 0))
-	if len(items) == 0 && (name == "race" || name == "any" && !e.fails) {
-		items = append(items, nil)
-	}
-	fulfilled := b.below(len(items) + 1)
-	for i := range items {
-		// Promise.any is safe if one item is.
-		items[i] = b.operand(inner.failing(inner.fails || name == "any" && i != fulfilled%len(items)))
-	}
-	return method(id(b.class()), name, array(items...))
 }
 
 // sharedPromise returns a promise that other places wait for too. It has a handler already.
@@ -302,7 +287,11 @@ func (b *builder) asyncBody(inner env, first ...stmt) []stmt {
 
 func (b *builder) asyncCall(e env) expr {
 	if e.times > 3 || b.chance(60) {
-		return call(async(arrow(nil, b.asyncBody(e.inFunction())...)))
+		f := async(arrow(nil, b.asyncBody(e.inFunction())...))
+		if f.Arrow = !b.chance(20); !f.Arrow && b.chance(50) {
+			return method(object(&p.Prop{Kind: p.Method, Key: p.Key{Name: "run"}, Value: f}), "run")
+		}
+		return call(f)
 	}
 	fails := e.fails && b.chance(60)
 	f := b.reuse(b.asyncFunctions.of(fails), func() string {
@@ -325,7 +314,12 @@ func (b *builder) spawn(e env) []stmt {
 func (b *builder) await(e env) []stmt {
 	awaiting := func(e env) []stmt {
 		operand := b.awaited(e)
-		if b.chance(60) {
+		switch n := b.below(20); {
+		case n == 19:
+			return block(b.log(await(await(operand))))
+		case n == 18: // what was read before the await keeps its value
+			return block(b.log(b.count(), await(operand), unary(p.Increment, b.count())))
+		case n >= 8:
 			return block(b.log(await(operand)))
 		}
 		return block(do(await(operand)), b.log())

@@ -5,6 +5,9 @@ import p "github.com/loopcheck/loopcheck/program"
 // ruler returns a chain that prints at each tick, against which other chains are measured.
 func (b *builder) ruler(e env) []stmt {
 	ticks, counter := 3+b.below(7), b.name("i")
+	if b.chance(8) {
+		ticks = min(b.size(e), 70)
+	}
 	switch {
 	case e.times > 3:
 		return nil
@@ -57,9 +60,12 @@ func (b *builder) crowd(e env) []stmt {
 	case b.has(p.Channels) && !e.retriggers && b.chance(60):
 		each, n = method(dot(id(b.channel()), "port2"), "postMessage", id(i)), min(n, 12)
 	default:
-		each = b.scheduler().schedule(b, callback)
+		s := b.scheduler()
+		if each = s.schedule(b, callback); s.pace == timed && s.needs != p.Timeouts {
+			n = min(n, 12)
+		}
 	}
-	return block(repeat(i, n, do(each)))
+	return append(b.echo(30), repeat(i, n, do(each)))
 }
 
 // relay makes a function that schedules itself, so that what it ends with happens at depth.
@@ -68,11 +74,35 @@ func (b *builder) relay(e env) []stmt {
 		return nil
 	}
 	s, n, name := b.scheduler(), b.size(e), b.name("step")
-	if s.slow || s.needs == 0 {
+	if s.pace == timed {
 		n = min(n, 3+n%8)
+	} else if s.pace == job && e.times == 1 && b.chance(20) {
+		n = oneOf(b, 130, 260, 1030)
 	}
 	inner := e.inFunction().failing(false)
 	again := s.schedule(b, arrow(nil, give(global(name, binary(id("n"), p.Plus, num(1))))))
 	body := block(b.log(id("n")), &p.If{Test: binary(id("n"), p.Less, num(n)), Then: just(again), Else: b.body(inner, 3)})
-	return block(constant(name, arrow(names("n"), body...)), do(global(name, num(1))))
+	if s.pace == job && n > 100 { // too long to print each step
+		body[0], body[1] = body[1], when(binary(id("n"), p.Same, num(n)), body[0])
+	}
+	// The rival shows whether a long run lets anything in.
+	rival := do(b.scheduler().schedule(b, arrow(nil, b.log())))
+	return block(rival, constant(name, arrow(names("n"), body...)), do(global(name, num(1))))
+}
+
+// tower returns a promise that rests on another, and so on for many levels.
+func (b *builder) tower(e env) expr {
+	if e.times > 2 {
+		return b.settled(e)
+	}
+	name := b.name("nest")
+	below := global(name, binary(id("n"), p.Minus, num(1)))
+	level := oneOf(b, method(resolved(), "then", arrow(nil, give(below))), method(below, "then", arrow(names("v"), give(id("v")))),
+		construct("Promise", arrow(names("resolve"), give(global("resolve", below)))))
+	if b.has(p.Async) && b.chance(40) {
+		level = call(async(arrow(nil, give(oneOf(b, below, await(below))))))
+	}
+	b.budget--
+	b.hoist(named(name, function(names("n"), when(id("n"), give(level)), give(b.promise(hoisted(e.fails).deeper())))))
+	return global(name, num(min(b.size(e), 70)))
 }

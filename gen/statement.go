@@ -1,10 +1,6 @@
 package gen
 
-import (
-	"slices"
-
-	p "github.com/loopcheck/loopcheck/program"
-)
+import p "github.com/loopcheck/loopcheck/program"
 
 var statements []production[[]stmt]
 
@@ -16,6 +12,7 @@ func init() {
 		{p.Sync, 1, (*builder).branch},
 		{p.Sync, 1, (*builder).callShared},
 		{p.Sync, 9, (*builder).scheduled},
+		{p.Sync, 1, (*builder).scheduleShared},
 		{p.Sync, 2, (*builder).ruler},
 		{p.Sync, 1, (*builder).crowd},
 		{p.Sync, 1, (*builder).relay},
@@ -56,10 +53,15 @@ func (b *builder) statement(e env) []stmt {
 	case b.full(e):
 		return b.print(e)
 	}
-	if made := pick(b, statements)(b, e); made != nil {
-		return made
+	write := pick(b, statements)
+	made := write(b, e)
+	if made == nil {
+		return b.print(e)
 	}
-	return b.print(e)
+	for b.budget > 0 && b.chance(25) { // things of one kind compete for one queue
+		made = append(made, write(b, e)...)
+	}
+	return made
 }
 
 // body returns up to most statements, after the given ones.
@@ -82,6 +84,8 @@ func (b *builder) ended(e env, percent int, body []stmt) []stmt {
 		return append(body, &p.Branch{Continue: b.chance(20)})
 	case e.returns && b.chance(10):
 		return append(body, give(nil))
+	case e.returns && e.async && b.chance(20):
+		return append(body, give(await(b.awaited(e))))
 	case e.returns && e.adopts:
 		return append(body, give(b.operand(e.failing(e.fails && !e.catches))))
 	case e.returns:
@@ -105,7 +109,7 @@ func (b *builder) value(e env) expr {
 	case n == 5:
 		return unary(p.Increment, b.count())
 	case n == 4:
-		return oneOf(b, id("undefined"), word(p.Null), word(p.False))
+		return oneOf(b, id("undefined"), word(p.Null), word(p.False), num(0), array(), object())
 	}
 	b.names++
 	return num(b.names)
@@ -116,10 +120,15 @@ func (b *builder) count() expr {
 }
 
 func (b *builder) reason() expr {
-	if text := str(b.name("x")); !b.chance(15) {
-		return text
+	switch n := b.below(20); {
+	case n == 19 && b.has(p.Promises): // which nothing may unwrap
+		return resolved(num(0))
+	case n == 18: // which nothing may take for success
+		return oneOf(b, id("undefined"), num(0))
+	case n >= 15:
+		return construct("Error", str(b.name("x")))
 	}
-	return construct("Error", str(b.name("x")))
+	return str(b.name("x"))
 }
 
 func (b *builder) loop(e env) []stmt {
@@ -177,22 +186,21 @@ func (b *builder) callShared(e env) []stmt {
 	if e.times > 3 {
 		return nil
 	}
-	fails := e.fails && b.chance(40)
-	f := b.reuse(b.functions.of(fails), func() string {
+	return just(global(b.sharedFunction(e.fails && b.chance(40)), b.value(e)))
+}
+
+func (b *builder) sharedFunction(fails bool) string {
+	return b.reuse(b.functions.of(fails), func() string {
 		name, inner := b.name("run"), hoisted(fails).with("v")
 		b.hoist(named(name, function(names("v"), b.ended(inner, 30, b.body(inner, 2, b.log(id("v"))))...)))
 		return name
 	})
-	return just(global(f, b.value(e)))
 }
 
 // callback returns a function for the host to call, which prints its arguments first.
 func (b *builder) callback(e env, params ...string) *p.Function {
 	inner := e.inFunction(params...).failing(b.has(p.Errors))
-	printed := make([]expr, len(params))
-	for i, param := range params {
-		printed[i] = id(param)
-	}
+	printed := ids(params)
 	if len(params) == 0 && e.times > 1 && len(e.values) > 0 { // so that the runs can be told apart
 		printed = append(printed, id(e.values[len(e.values)-1]))
 	}
@@ -201,66 +209,16 @@ func (b *builder) callback(e env, params ...string) *p.Function {
 
 // reacting returns a callback that prints the given values, and goes on to do more.
 func (b *builder) reacting(inner env, params []string, printed ...expr) *p.Function {
-	body := b.body(inner, 2, b.log(printed...))
+	body := b.body(inner, 2, append(block(b.log(printed...)), b.echo(35)...)...)
 	if inner.fails && b.chance(25) {
 		body = append(body, throw(b.reason()))
-	} else if b.chance(4) && b.has(p.Thenables) { // which the host must ignore
+	} else if b.chance(8) && b.has(p.Thenables) { // which the host must ignore
 		body = append(body, give(b.thenable(inner.failing(false))))
+	} else if b.chance(4) { // which only an onclick may heed
+		body = append(body, give(word(p.False)))
 	}
 	return arrow(params, body...)
 }
-
-// A scheduler is a way to have a callback called later.
-type scheduler struct {
-	needs p.Features
-	// slow says that each use takes real time.
-	slow     bool
-	schedule func(b *builder, callback expr) expr
-}
-
-var schedulers []scheduler
-
-func init() {
-	plain := func(name string) func(*builder, expr) expr {
-		return func(_ *builder, f expr) expr { return global(name, f) }
-	}
-	schedulers = []scheduler{
-		{p.Promises, false, func(_ *builder, f expr) expr { return method(resolved(), "then", f) }},
-		{p.Microtasks, false, plain("queueMicrotask")},
-		{p.Timeouts, true, func(b *builder, f expr) expr { return global("setTimeout", f, num(oneOf(b, 0, 0, 1, 2, 5))) }},
-		{p.Async, false, func(_ *builder, f expr) expr { return call(async(arrow(nil, do(await(num(0))), do(call(f))))) }},
-		{p.NextTick, false, func(_ *builder, f expr) expr { return method(id("process"), "nextTick", f) }},
-		{p.Immediates, false, plain("setImmediate")},
-	}
-}
-
-// scheduler returns one that the program's features allow, or else one that calls at once.
-func (b *builder) scheduler() scheduler {
-	for i, first := 0, b.below(len(schedulers)); i < len(schedulers); i++ {
-		if s := schedulers[(first+i)%len(schedulers)]; b.has(s.needs) {
-			return s
-		}
-	}
-	return scheduler{schedule: func(_ *builder, f expr) expr { return call(f) }}
-}
-
-func (b *builder) scheduled(e env) []stmt {
-	inner := e.inFunction().failing(false)
-	return just(b.scheduler().schedule(b, arrow(nil, b.body(inner, 2, b.log())...)))
-}
-
-// later has the statements run now, or from some callback.
-func (b *builder) later(statements ...stmt) []stmt {
-	for b.chance(55) && len(statements) < 3 {
-		statements = just(b.scheduler().schedule(b, arrow(nil, slices.Concat(block(b.log()), statements)...)))
-		if b.chance(70) {
-			break
-		}
-	}
-	return statements
-}
-
-func (b *builder) microtask(e env) []stmt { return just(global("queueMicrotask", b.callback(e))) }
 
 // lastWords ends the program's first task.
 func (b *builder) lastWords(e env) (last []stmt) {
@@ -268,6 +226,9 @@ func (b *builder) lastWords(e env) (last []stmt) {
 		last = append(last, b.later(b.settle(e, d))...)
 	}
 	last = append(last, b.pageLastWords(e)...)
+	for _, s := range b.epilogue {
+		last = append(last, b.later(s)...)
+	}
 	if last = append(last, b.log()); b.has(p.Errors) && !b.setup.Module && b.chance(15) {
 		last = append(last, throw(b.reason()))
 	}

@@ -65,3 +65,15 @@ func (b *builder) swarm(allowed p.Features) {
 		b.features |= allowed & (p.Promises | p.Microtasks | p.Timeouts)
 	}
 }
+
+// emphasis returns how much the program favours what needs the given features. One
+// that is seldom on has to make the most of its turn.
+func (b *builder) emphasis(needs p.Features) int {
+	switch {
+	case needs.Has(b.focus):
+		return 5
+	case needs.Has(^(p.Core | p.Language | p.NextTick | p.Immediates)):
+		return 3
+	}
+	return 1
+}

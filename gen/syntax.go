@@ -61,12 +61,15 @@ func keyedBy(symbol string, prop *program.Prop) *program.Prop {
 
 func names(list ...string) []string { return list }
 
-func function(params []string, body ...stmt) *program.Function {
-	f := &program.Function{Body: body}
-	for _, name := range params {
-		f.Params = append(f.Params, id(name))
+func ids(names []string) (list []expr) {
+	for _, name := range names {
+		list = append(list, id(name))
 	}
-	return f
+	return list
+}
+
+func function(params []string, body ...stmt) *program.Function {
+	return &program.Function{Params: ids(params), Body: body}
 }
 
 // arrow writes a lone console.log as the arrow's bare expression.

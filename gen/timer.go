@@ -4,8 +4,14 @@ import p "github.com/loopcheck/loopcheck/program"
 
 // delay is mostly short, so that timers meet, and the real clock is not kept waiting.
 func (b *builder) delay() expr {
-	if !b.chance(8) {
-		return num(oneOf(b, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 5, 8, 10, 20))
+	switch {
+	case b.chance(b.oddDelays):
+	case b.chance(1):
+		return num(oneOf(b, 35, 40, 65))
+	case b.chance(45):
+		return num(oneOf(b, 0, 0, 1, 1, 2, 3, 4, 5, 5, 8, 10, 20))
+	default:
+		return b.shortDelay()
 	}
 	fraction := func(x float64) expr { return &p.Number{Value: x} }
 	return oneOf(b, id("undefined"), num(-1), id("NaN"), word(p.Null), str("5"), str("x"), fraction(0.9), fraction(1.9),
@@ -19,6 +25,13 @@ func (b *builder) overflowing(e env) []stmt {
 	delay, handle := oneOf(b, power(31), id("Infinity"), binary(power(32), p.Plus, num(6))), b.name("timer")
 	return block(constant(handle, global("setTimeout", b.callback(e), delay)),
 		do(global("setTimeout", arrow(nil, b.log(), do(global("clearTimeout", id(handle)))), num(15))))
+}
+
+func (b *builder) shortDelay() expr {
+	if b.chance(40) {
+		return num(oneOf(b, 0, 0, 1, 2, 5))
+	}
+	return num(b.usualDelay)
 }
 
 // timerArguments returns what follows the callback, and the callback's parameters.
@@ -40,7 +53,7 @@ func (b *builder) timeout(e env) []stmt {
 	}
 	args, params := b.timerArguments(e)
 	start := global("setTimeout", append([]expr{b.callback(e, params...)}, args...)...)
-	if !b.chance(25) {
+	if !b.chance(35) {
 		return just(start)
 	}
 	handle := b.handle()
@@ -67,6 +80,9 @@ func (b *builder) handle() string {
 func (b *builder) clearing(handle expr, clear string) stmt {
 	if b.has(p.Timeouts|p.Intervals) && b.chance(10) {
 		clear = oneOf(b, "clearTimeout", "clearInterval")
+	}
+	if b.has(p.Timeouts) && b.chance(5) {
+		return do(global("setTimeout", id(clear), b.shortDelay(), handle))
 	}
 	return do(global(clear, handle))
 }
@@ -97,7 +113,7 @@ func (b *builder) interval(e env) []stmt {
 	if runs > 1 && b.chance(30) { // a second way, so that an engine that misses it still ends
 		body = append(body, when(binary(id(counter), p.Same, num(runs-1)), b.later(b.clearing(id(handle), "clearInterval"))...))
 	}
-	if body = b.body(inner, 2, body...); inner.fails && b.chance(25) {
+	if body = b.body(inner, 2, append(body, b.echo(25)...)...); inner.fails && b.chance(25) {
 		body = append(body, throw(b.reason()))
 	}
 	all := block(variable(counter, num(0)), constant(handle, global("setInterval", append([]expr{arrow(params, body...)}, args...)...)))

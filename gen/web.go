@@ -1,12 +1,16 @@
 package gen
 
-import p "github.com/loopcheck/loopcheck/program"
+import (
+	"slices"
+
+	p "github.com/loopcheck/loopcheck/program"
+)
 
 func (b *builder) messageListener() expr {
 	return b.reacting(b.listening(), names("event"), dot(id("event"), "data"))
 }
 
-// channel returns a MessageChannel whose first port listens.
+// channel returns a MessageChannel whose first port listens, sooner or later.
 func (b *builder) channel() string {
 	return b.reuse(&b.ports, func() string {
 		name := b.name("channel")
@@ -16,9 +20,28 @@ func (b *builder) channel() string {
 		if b.chance(25) {
 			b.hoist(do(method(port(), "addEventListener", str("message"), b.messageListener())))
 		}
-		b.hoist(do(assign(dot(port(), "onmessage"), b.messageListener())))
+		switch n := b.below(10); {
+		case n == 9:
+			b.hoist(do(method(port(), "addEventListener", str("message"), b.messageListener())))
+			b.epilogue = append(b.epilogue, do(method(port(), "start")))
+		case n == 8:
+			start := do(assign(dot(port(), "onmessage"), b.messageListener()))
+			b.epilogue = append(b.epilogue, start)
+		default:
+			b.hoist(do(assign(dot(port(), "onmessage"), b.messageListener())))
+		}
 		return name
 	})
+}
+
+// onMessage schedules a callback through a channel of its own.
+func (b *builder) onMessage(f expr) expr {
+	return call(b.once(&b.messenger, "onMessage", func(name string) []stmt {
+		return block(named(name, function(names("f"),
+			constant("channel", construct("MessageChannel")),
+			do(assign(dot(id("channel"), "port1", "onmessage"), id("f"))),
+			do(method(dot(id("channel"), "port2"), "postMessage", num(0))))))
+	}), deaf(f))
 }
 
 func (b *builder) portMessage(e env) (body []stmt) {
@@ -40,7 +63,7 @@ func (b *builder) windowMessage(e env) []stmt {
 
 func (b *builder) frame(e env) []stmt {
 	request := global("requestAnimationFrame", b.callback(e))
-	if b.chance(20) {
+	if b.chance(30) {
 		return b.cancellable(request, "cancelAnimationFrame")
 	}
 	return just(request)
@@ -59,11 +82,15 @@ func (b *builder) fetch(e env) expr {
 	if e.fails && b.has(p.Aborts) {
 		args = append(args, object(field("signal", b.signal())))
 	}
-	then := give(dot(id("response"), "status"))
+	then := block(give(dot(id("response"), "status")))
 	if b.chance(60) {
-		then = give(read(id("response")))
+		then = block(give(read(id("response"))))
 	}
-	return method(global("fetch", args...), "then", arrow(names("response"), b.log(), then))
+	if e.fails && b.chance(30) {
+		first := do(method(read(id("response")), "then", b.logger("v"), b.logger("e")))
+		then = append(block(first, b.log(dot(id("response"), "bodyUsed"))), then...)
+	}
+	return method(global("fetch", args...), "then", arrow(names("response"), slices.Concat(block(b.log()), b.echo(30), then)...))
 }
 
 // geolocation also decides, once, what the user will answer.
@@ -93,7 +120,11 @@ func (b *builder) locatePromise(e env) expr {
 
 func (b *builder) store(e env) []stmt {
 	storage, key := id("localStorage"), str(oneOf(b, "k", "l"))
-	switch b.below(5) {
+	switch b.below(7) {
+	case 6:
+		return block(b.log(dot(storage, "length")))
+	case 5:
+		return just(method(storage, "clear"))
 	case 0, 1:
 		return block(b.log(method(storage, "getItem", key)))
 	case 2:

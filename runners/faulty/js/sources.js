@@ -7,26 +7,22 @@ class MessagePort extends EventTarget {
 
   postMessage(data) {
     const to = this.peer;
+    if (!to.started && has('early-messages-lost')) return;
     to.waiting.push(data);
-    if (to.started) to.schedule();
+    if (to.started && has('port-message-is-job')) enqueue(() => to.deliver());
+    else queueTask('port', () => to.deliver(), 0, to);
   }
 
-  schedule() {
-    const deliverOne = (skip) => dispatch(this, messageEvent(has('port-messages-reversed') ? this.waiting.pop() : this.waiting.shift()), skip);
-    const deliver = () => {
-      if (has('port-messages-share-checkpoint')) while (this.waiting.length > 0) deliverOne(true);
-      else deliverOne(has('port-listeners-share-checkpoint'));
-    };
-    if (has('port-message-is-job')) enqueue(deliver);
-    else queueTask('port', deliver);
+  deliver() {
+    const all = has('port-messages-share-checkpoint');
+    while (this.waiting.length > 0) {
+      const data = has('port-messages-reversed') ? this.waiting.pop() : this.waiting.shift();
+      dispatch(this, messageEvent(data), all || has('port-listeners-share-checkpoint'));
+      if (!all) break;
+    }
   }
 
-  start() {
-    if (this.started) return;
-    this.started = true;
-    if (has('early-messages-lost')) this.waiting = [];
-    this.waiting.forEach(() => this.schedule());
-  }
+  start() { this.started = true; }
 
   set onmessage(callback) {
     this.setHandler('message', callback);

@@ -4,7 +4,8 @@
 const tasks = [];
 let stack = 0, nesting = 0, scenario = {};
 
-const queueTask = (source, run, wait = 0) => tasks.push({ source, run, due: now() + wait });
+// A task for a port waits until that is started.
+const queueTask = (source, run, wait = 0, port = null) => tasks.push({ source, run, port, due: now() + wait });
 host.task = (run) => queueTask('other', () => callBack(run));
 
 // callBack calls into the program, and drains the jobs if that leaves the stack empty.
@@ -103,11 +104,9 @@ function runTimer(timer) {
 }
 
 function nextTask() {
-  if (has('newest-source-first')) {
-    const last = tasks[tasks.length - 1];
-    return tasks.find((task) => task.source === last.source);
-  }
-  return tasks.reduce((a, b) => (b.due < a.due ? b : a), tasks[0]);
+  const ready = tasks.filter(({ port }) => !port || port.started);
+  if (has('newest-source-first')) return ready.find((task) => task.source === ready[ready.length - 1].source);
+  return ready.reduce((a, b) => (b.due < a.due ? b : a), ready[0]);
 }
 
 // turn runs one task, and reports whether there was one.
