@@ -90,5 +90,3 @@ func (s *session) lacks(subject *subject) program.Features {
 	}
 	return missing
 }
-
-func (s *session) replayPuzzles(context.Context) error { return nil }

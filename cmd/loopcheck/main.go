@@ -24,6 +24,7 @@ type commands struct {
 	Predict predictCommand `cmd:"" help:"Print what a program prints, by the standards."`
 	Verify  verifyCommand  `cmd:"" help:"Tell whether an output is legal for a program."`
 	Explain explainCommand `cmd:"" help:"Show step by step why a program prints in the order that it does."`
+	Corpus  corpusCommand  `cmd:"" help:"Learn from the puzzles, check them, and add to them."`
 	Report  reportCommand  `cmd:"" help:"Merge saved results, and say what is new since earlier nights."`
 }
 

@@ -7,6 +7,10 @@ function element(tag, properties, ...children) {
   return made;
 }
 
+function panel(heading, content, className = '') {
+  return element('section', { className: `panel ${className}` }, element('h2', {}, heading), content);
+}
+
 // listing returns highlighted source, as a list with one item for each line.
 function listing(source) {
   const tokens = new RegExp([
@@ -41,7 +45,6 @@ function stepper(root, run) {
   let at = 0, playing = 0;
 
   const button = (className, label, title, onclick) => element('button', { className, title, onclick, type: 'button' }, label);
-  const panel = (heading, list, className = '') => element('section', { className: `panel ${className}` }, element('h2', {}, heading), list);
   const back = button('back', 'Back', 'Left arrow', () => jump(at - 1));
   const forward = button('forward primary', 'Forward', 'Right arrow', () => jump(at + 1));
   const play = button('play', 'Play', 'Space', toggle);

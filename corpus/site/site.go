@@ -1,0 +1,66 @@
+// Package site writes the puzzles as a static site, with a page that explains a
+// reader's own code.
+package site
+
+import (
+	"cmp"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/loopcheck/loopcheck/corpus"
+	"github.com/loopcheck/loopcheck/oracle/explain"
+)
+
+//go:embed static
+var static embed.FS
+
+// A puzzle is one as the pages take it.
+type puzzle struct {
+	corpus.Puzzle
+	Choices   []string     `json:"choices"`
+	Statement string       `json:"statement"`
+	Run       *explain.Run `json:"run"`
+}
+
+// Write writes all of the site into dir but the playground's oracle, which BuildOracle adds.
+func Write(dir string, puzzles []corpus.Puzzle) error {
+	data, err := describe(puzzles)
+	if err != nil {
+		return err
+	}
+	// The data is a script, so that the puzzles also work when opened as a file.
+	files := map[string][]byte{
+		"corpus.js":  fmt.Appendf(nil, "const corpus = %s;\n", data),
+		"stepper.js": []byte(explain.Script), "stepper.css": []byte(explain.Style),
+	}
+	entries, err := fs.ReadDir(static, "static")
+	for _, entry := range entries {
+		content, failure := static.ReadFile("static/" + entry.Name())
+		files[entry.Name()], err = content, cmp.Or(err, failure)
+	}
+	if err = cmp.Or(err, os.MkdirAll(dir, 0o777)); err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func describe(puzzles []corpus.Puzzle) ([]byte, error) {
+	list := make([]puzzle, len(puzzles))
+	for i, p := range puzzles {
+		run, err := explain.Record(explain.Input{Title: p.Title, Source: p.Source, Host: p.Hosts[0], Program: p.Program})
+		if err != nil {
+			return nil, err
+		}
+		list[i] = puzzle{p, p.Choices(), p.Rule.Statement(), run}
+	}
+	return json.Marshal(map[string]any{"topics": corpus.Topics, "difficulties": corpus.Difficulties, "puzzles": list})
+}
