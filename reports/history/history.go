@@ -13,10 +13,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/shards"
 )
+
+// maxLateness is how long after a night began a shard may still join it.
+const maxLateness = 20 * time.Hour
 
 // A Night is the runs that were reported together.
 type Night struct {
@@ -121,7 +125,7 @@ func (h *History) place(files []shards.File) (tonight []shards.File, at int, sto
 	switch {
 	case len(fresh) == 0:
 		return recorded, at, whole && h.nights[at].Partial
-	case whole && at == len(h.nights)-1 && shards.Completes(fresh, recorded):
+	case whole && at == len(h.nights)-1 && fresh[0].Started.Sub(h.nights[at].Started) < maxLateness && shards.Completes(fresh, recorded):
 		return append(recorded, fresh...), at, true
 	}
 	return fresh, -1, true

@@ -62,9 +62,9 @@ type Engine struct {
 	// Counts covers generated programs, or a user's files, but no puzzles or replays.
 	Counts
 	// ByFeature counts the programs that use each single feature.
-	ByFeature map[program.Features]Counts `json:"byFeature"`
+	ByFeature map[program.Features]Counts `json:"byFeature,omitzero"`
 	// Deviations counts the programs that needed each single deviation.
-	Deviations map[program.Deviations]int `json:"deviations"`
+	Deviations map[program.Deviations]int `json:"deviations,omitzero"`
 	Coverage   Coverage                   `json:"coverage,omitzero"`
 	Puzzles    int                        `json:"puzzles"`
 	// Restarts counts crashes and hangs that no single program repeated.

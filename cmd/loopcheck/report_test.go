@@ -1,0 +1,121 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/loopcheck/loopcheck/properties"
+	"github.com/loopcheck/loopcheck/reports/history"
+	"github.com/loopcheck/loopcheck/reports/result"
+	"github.com/loopcheck/loopcheck/reports/shards"
+)
+
+const (
+	samples = "testdata/formats/"
+	// lateID is what the prelude late.js does to an engine.
+	lateID = "job-order/microtask"
+)
+
+// checkLate returns a campaign on an engine with that fault. TestMain puts the command on PATH.
+func checkLate(args ...string) *exec.Cmd {
+	return exec.Command("loopcheck", append(strings.Fields("check --engine goja --features core --no-corpus --seed 5 --prelude "+samples+"late.js"), args...)...)
+}
+
+func mergeFolder(t *testing.T, dir string) shards.Merged {
+	t.Helper()
+	files, gaps := shards.Read([]string{dir})
+	if gaps != nil {
+		t.Fatal(gaps)
+	}
+	return shards.Merge(files)
+}
+
+func TestShardsAddUpToOneRun(t *testing.T) {
+	whole, parts := t.TempDir(), t.TempDir()
+	for shard, dir := range map[string]string{"1/1": whole, "1/3": parts, "2/3": parts, "3/3": parts} {
+		var exit *exec.ExitError
+		if out, err := checkLate("--programs", "200", "--shard", shard, "--out", dir).CombinedOutput(); !errors.As(err, &exit) || exit.ExitCode() != 1 {
+			t.Fatalf("%v\n%s", err, out)
+		}
+	}
+	want, got := mergeFolder(t, whole).Engines, mergeFolder(t, parts).Engines
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(result.Engine{}, "Seconds"),
+		cmp.Transformer("id", result.Finding.ID), cmp.Transformer("bits", func(r result.Row) string { return r.Text(16) })); diff != "" || got[0].Programs != 200 {
+		t.Errorf("%d programs\n%s", got[0].Programs, diff)
+	}
+}
+
+func TestAKilledRunKeepsItsFindings(t *testing.T) {
+	dir := t.TempDir()
+	check := checkLate("--duration", "1m", "--jobs", "1", "--out", dir)
+	if err := check.Start(); err != nil {
+		t.Fatal(err)
+	}
+	for deadline := time.Now().Add(50 * time.Second); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		if files, _ := shards.Read([]string{dir}); len(files) > 0 && files[0].Failed() {
+			break
+		}
+	}
+	if err := check.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	_ = check.Wait() // it was killed
+	if m := mergeFolder(t, dir); !m.Partial || m.Engines[0].Programs == 0 || !m.Engines[0].Shows(lateID) {
+		t.Errorf("got %+v", m)
+	}
+}
+
+// The samples stand for files that users have stored, so they are never written again.
+func TestStoredFormatsStayReadable(t *testing.T) {
+	e := mergeFolder(t, samples+"results").Engines[0]
+	if met, _ := e.Coverage.Pairs(); e.Name != "goja" || e.Programs != 50 || met == 0 || !e.Shows(lateID) {
+		t.Errorf("results: got %+v", e)
+	}
+	past, err := history.Read(samples + "history")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found := past.Findings("goja"); past.Damaged != nil || len(found) != 1 || found[0].ID() != lateID || found[0].Source == "" {
+		t.Errorf("history: got %+v and %q", found, past.Damaged)
+	}
+	known, err := properties.ReadKnown(samples+"known.txt", false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if stale := known.Stale(result.Engine{Name: "goja", Passed: []string{lateID, "other/one"}}); len(stale) != 1 || stale[0] != lateID {
+		t.Errorf("known findings: got %q", stale)
+	}
+}
+
+func TestWorkflowsPassActionlint(t *testing.T) {
+	actionlint, err := exec.LookPath(filepath.Join(os.Getenv("LOOPCHECK_ENGINES"), "actionlint", "bin", "actionlint"))
+	if err != nil && os.Getenv("LOOPCHECK_REQUIRE_ENGINES") == "1" {
+		t.Fatal(err)
+	} else if err != nil {
+		t.Skip(err)
+	}
+	page, err := os.ReadFile("../../docs/nightly.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	example := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(string(page))
+	if example == nil {
+		t.Fatal("docs/nightly.md shows no workflow")
+	}
+	for _, file := range []string{".github/workflows/ci.yml", ".github/workflows/nightly.yml", "-"} {
+		lint := exec.Command(actionlint, file)
+		lint.Dir, lint.Stdin = "../..", strings.NewReader(example[1])
+		if out, err := lint.CombinedOutput(); err != nil {
+			t.Errorf("%s: %v\n%s", file, err, out)
+		}
+	}
+}

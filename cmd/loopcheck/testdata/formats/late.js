@@ -1,0 +1,1 @@
+globalThis.queueMicrotask = f => { Promise.resolve().then().then(() => { f(); }); };
