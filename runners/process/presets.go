@@ -29,8 +29,9 @@ type preset struct {
 }
 
 // nodeLikes is for engines that imitate Node, whose first turn of the loop may differ
-// from later ones. In Bun, once the loop has been idle, every uncaught error is fatal.
-var nodeLikes = apart{always: program.Errors, sampled: program.Immediates}
+// from later ones. In Bun, once the loop has been idle, every uncaught error is fatal,
+// and a rejection is reported later from an immediate than from a script.
+var nodeLikes = apart{always: program.Errors | program.Rejections, sampled: program.Immediates}
 
 var presets = map[string]preset{
 	"deno": {
