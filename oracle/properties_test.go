@@ -38,7 +38,7 @@ func verdictOn(t *rapid.T, p *program.Program, host program.Host, lines []string
 }
 
 func steps(t *rapid.T, p *program.Program, host program.Host) (all []oracle.Step) {
-	if _, err := oracle.Observe(p, host, nil, func(s oracle.Step) { all = append(all, s) }); err != nil {
+	if _, err := oracle.Observe(p, host, nil, func(s oracle.Step) bool { all = append(all, s); return true }); err != nil {
 		t.Fatal(err)
 	}
 	return all
