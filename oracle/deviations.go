@@ -122,7 +122,7 @@ const watch = (node, f) => new MutationObserver(f).observe(node, { attributes: t
 watch(a, () => { b.id = 'again'; queueMicrotask(() => console.log('microtask')); });
 watch(b, () => {});
 watch(c, () => console.log('observer'));
-a.id = b.id = 'changed';
+b.id = a.id = 'changed';
 queueMicrotask(() => { c.id = 'changed'; });
 `},
 	program.ErrorBeforeMicrotasks: {

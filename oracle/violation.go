@@ -116,7 +116,7 @@ func (p parting) orderRule(due, early loop.Line) (Rule, string) {
 		return RunToCompletion, "against the order of the code"
 	case due.Job == before.Job || due.Turn == early.Turn && due.Tick == 0 && early.Tick > 0:
 		return RunToCompletion, "though the code that prints that was still running"
-	case due.Turn != early.Turn && due.Turn == before.Turn:
+	case due.Turn != early.Turn && due.Turn == before.Turn && due.Tick > 0:
 		return MicrotaskCheckpoint, "from a later task, though the microtask queue was not yet empty"
 	case due.Turn != early.Turn && sourceRule(due.TaskOp, early.TaskOp) == TimerOrder:
 		return TimerOrder, "though its timer has to wait for an earlier one"
@@ -124,6 +124,8 @@ func (p parting) orderRule(due, early loop.Line) (Rule, string) {
 		return sourceRule(due.TaskOp, early.TaskOp), "though its task was queued later"
 	case due.Turn != early.Turn:
 		return sourceRule(due.TaskOp, early.TaskOp), fmt.Sprintf("though %s may not run before %s here", early.TaskOp.Subject(), due.TaskOp.Subject())
+	case early.Tick == 0 && due.Tick == 0:
+		return sourceRule(due.TaskOp, early.TaskOp), "though its callback comes later in the same task"
 	case early.Tick == 0:
 		return MicrotaskCheckpoint, "though a microtask checkpoint lies between them"
 	case due.JobOp == step.Tick || early.JobOp == step.Tick:

@@ -121,7 +121,8 @@ func (r *reducer) candidate(p *program.Program, edits []edit) (c Candidate, ok b
 	}
 	var err error
 	c.Program, err = program.Parse(p.Name, c.Source)
-	return c, err == nil
+	// An await that is hoisted to the top would make a script a module.
+	return c, err == nil && (p.Setup.Module || !c.Setup.Module)
 }
 
 // A size orders programs. Every kept edit lowers it, so shrinking ends.

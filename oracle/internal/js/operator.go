@@ -2,6 +2,7 @@ package js
 
 import (
 	"math"
+	"math/big"
 	"slices"
 
 	"github.com/loopcheck/loopcheck/program"
@@ -144,7 +145,23 @@ func power(base, exponent float64) float64 {
 	if math.IsNaN(exponent) || math.Abs(base) == 1 && math.IsInf(exponent, 0) {
 		return math.NaN()
 	}
-	return math.Pow(base, exponent)
+	rough := math.Pow(base, exponent)
+	if exponent != math.Trunc(exponent) || math.Abs(exponent) > math.MaxInt32 || rough == 0 || math.IsInf(rough, 0) || math.IsNaN(rough) {
+		return rough
+	}
+	// math.Pow rounds at each multiplication, and so misses the last digits that engines get.
+	product, square := big.NewFloat(1).SetPrec(128), big.NewFloat(base).SetPrec(128)
+	for n := int(math.Abs(exponent)); n > 0; n /= 2 {
+		if n%2 == 1 {
+			product.Mul(product, square)
+		}
+		square.Mul(square, square)
+	}
+	if exponent < 0 {
+		product.Quo(big.NewFloat(1), product)
+	}
+	exact, _ := product.Float64()
+	return exact
 }
 
 func bitwise(op program.Op, a, b int32) Number {

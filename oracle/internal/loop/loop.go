@@ -198,6 +198,9 @@ func (l *Loop) BeginJob(op step.Op, tick int) {
 	l.current.JobOp, l.current.Tick, l.jobWork = op, tick, l.Work
 }
 
+// BeginCallback marks the start of one of the current task's own callbacks.
+func (l *Loop) BeginCallback() { l.BeginJob(l.current.TaskOp, 0) }
+
 // NewJob returns a job that follows from the current one.
 func (l *Loop) NewJob(job js.Job) Job {
 	l.Spend(10)
@@ -241,7 +244,7 @@ func (l *Loop) Drain() bool {
 		}
 	}
 	l.Draining = false
-	l.BeginJob(l.current.TaskOp, 0)
+	l.BeginCallback()
 	l.Note(step.Drained)
 	return true
 }

@@ -151,7 +151,9 @@ func (h *host) checkpoint() {
 // a checkpoint follows, and only then is an exception reported.
 func (h *host) call(callback func() js.Value) {
 	outermost := h.scripts == 0 && !h.Draining
-	h.scripts++
+	if h.scripts++; outermost {
+		h.BeginCallback()
+	}
 	c := h.Try(callback)
 	early := c.Threw() && (!outermost || h.window.listensTo("error") && h.Deviates(program.ErrorBeforeMicrotasks))
 	if early {
