@@ -81,7 +81,7 @@ outer.next();
 outer.return(Promise.reject('no')).then(r => console.log('resumed', r.value), e => console.log('rejected', e));
 `},
 	program.CaptureNotFirst: {
-		"On a target that is no node, capturing listeners run in the order that they were added, not first.",
+		"On a target that is no node, all listeners run in one pass in the order that they were added, and not the capturing ones first.",
 		dom + "concept-event-dispatch",
 		`const target = new EventTarget();
 target.addEventListener('ping', () => console.log('plain'));

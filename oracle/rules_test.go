@@ -98,6 +98,8 @@ var nodeOrders = []orders{
 	{"timer and immediate race", `setTimeout(A); setImmediate(B)`, legal("A B", "B A"), nil},
 	{"unless the timer is overdue", `setTimeout(A); setImmediate(B); busy(10)`, legal("A B"), illegal{"B A": oracle.PhaseOrder}},
 	{"from a timer the immediate is first", `setTimeout(() => { setTimeout(A); setImmediate(B); busy(5); })`, legal("B A"), illegal{"A B": oracle.PhaseOrder}},
+	{"unless the last drain starts a timer while one waits", `setTimeout(() => { setTimeout(A); setImmediate(B); queueMicrotask(() => setTimeout(M, 9)); })`,
+		legal("B A M", "A B M", "A M B"), nil},
 	{"and from a file's callback", `require('fs').readFile(__filename, () => { setTimeout(A); setImmediate(B); })`,
 		legal("B A"), illegal{"A B": oracle.PhaseOrder}},
 	{"immediates run as a batch", `setImmediate(() => { A(); setImmediate(C); process.nextTick(M); }); setImmediate(B)`,
@@ -201,6 +203,14 @@ func TestOutputThatDependsOnTheClockIsUndecided(t *testing.T) {
 func TestSpentBudgetIsUndecided(t *testing.T) {
 	p := parse(t, `let n = 0; for (let i = 30; i > 0; i--) setTimeout(() => { n++; }, i); setTimeout(() => console.log(n), 99)`)
 	if j, err := oracle.Judge(p, program.Web, program.Trace{Lines: []string{"29"}}, 0); err != nil || j.Verdict != oracle.Undecided {
+		t.Errorf("judged %v, %v", j.Verdict, err)
+	}
+}
+
+func TestOnePassSkipsAListenerAddedWhileCapturing(t *testing.T) {
+	p := parse(t, helpers+`const t = new EventTarget();
+		t.addEventListener('x', () => t.addEventListener('x', A), true); t.dispatchEvent(new Event('x'))`)
+	if j, err := oracle.Judge(p, program.Web, program.Trace{}, program.CaptureNotFirst); err != nil || j.Verdict != oracle.Deviates {
 		t.Errorf("judged %v, %v", j.Verdict, err)
 	}
 }

@@ -12,9 +12,9 @@ import (
 
 // benchmarkJudge judges the predicted output of each program in turn.
 func benchmarkJudge(b *testing.B, programs ...*program.Program) {
-	traces := make([]program.Trace, len(programs))
+	host, traces := programs[0].Host(), make([]program.Trace, len(programs))
 	for i, p := range programs {
-		predicted, err := oracle.Predict(p, p.Host())
+		predicted, err := oracle.Predict(p, host)
 		if traces[i].Lines = predicted.Lines; err != nil {
 			b.Fatal(err)
 		}
@@ -22,7 +22,7 @@ func benchmarkJudge(b *testing.B, programs ...*program.Program) {
 	b.ReportAllocs()
 	for n := 0; b.Loop(); n++ {
 		i := n % len(programs)
-		if j, err := oracle.Judge(programs[i], programs[i].Host(), traces[i], 0); j.Verdict != oracle.Conforms {
+		if j, err := oracle.Judge(programs[i], host, traces[i], 0); j.Verdict != oracle.Conforms {
 			b.Fatal(j.Verdict, err)
 		}
 	}

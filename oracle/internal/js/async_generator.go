@@ -88,7 +88,7 @@ func (g *asyncGenerator) awaitReturn() {
 		m.depth--
 		return
 	}
-	This[*Promise](m, wrapped.Value).react(&reaction{settled: g.finishStep})
+	This[*Promise](m, wrapped.Value).react(reaction{settled: g.finishStep})
 }
 
 // yield is AsyncGeneratorYield, with AsyncGeneratorUnwrapYieldResumption.

@@ -34,12 +34,25 @@ func (m *Machine) start(a *activation, body func() Completion, ended func(Comple
 				_ = recover()
 			}
 		}()
-		co.yield = yield
+		if co.yield = yield; co.position < roomyCoroutines {
+			growStack(0)
+		}
 		co.message = m.attempt(body)
 	})
 	a.coroutine = co
 	m.coroutines = append(m.coroutines, co)
 	co.resume(Completion{})
+}
+
+// roomyCoroutines is how many at a time start with the stack that most will need.
+const roomyCoroutines = 64
+
+// growStack has Go grow the stack while there is next to nothing on it to copy.
+//
+//go:noinline
+func growStack(i int) byte {
+	var frame [12 << 10]byte
+	return frame[i]
 }
 
 func (co *coroutine) resume(with Completion) {
@@ -110,6 +123,6 @@ func (m *Machine) await(v Value) Value {
 	default:
 		m.Note(step.AwaitValue)
 	}
-	p.react(&reaction{waiting: co})
+	p.react(reaction{waiting: co})
 	return m.proceed(co.suspend())
 }

@@ -119,7 +119,7 @@ func (m *Machine) evalTemplate(e *program.Template, s *scope) Value {
 }
 
 func (m *Machine) evalList(list []program.Expr, s *scope) []Value {
-	values := make([]Value, 0, len(list))
+	values := m.slabs.values.take(len(list))[:0]
 	for _, e := range list {
 		switch e := e.(type) {
 		case nil:

@@ -66,7 +66,7 @@ func (m *Machine) continueFromSync(sync *iterator, result *Object, answer *Promi
 	if wrapped := m.Try(func() Value { return m.promiseResolve(m.promise, value) }); wrapped.Threw() {
 		settled(wrapped)
 	} else {
-		This[*Promise](m, wrapped.Value).react(&reaction{settled: settled})
+		This[*Promise](m, wrapped.Value).react(reaction{settled: settled})
 	}
 }
 

@@ -36,7 +36,8 @@ type native struct {
 }
 
 func (m *Machine) newNative(name string, length int, call Func) *native {
-	f := &native{name: name, length: length, call: call}
+	f := m.slabs.natives.next()
+	f.name, f.length, f.call = name, length, call
 	m.Init(&f.Object, m.functionProto, f)
 	f.lazy = true
 	return f
@@ -53,7 +54,8 @@ func (m *Machine) newHandler(handle func(Value) Value) *Object {
 }
 
 func (m *Machine) newClosure(code *program.Function, s *scope, name string) *Object {
-	f := &closure{code: code, scope: s, name: name, strict: s.strict || code.Strict}
+	f := m.slabs.closures.next()
+	f.code, f.scope, f.name, f.strict = code, s, name, s.strict || code.Strict
 	m.Init(&f.Object, m.functionProto, f)
 	if code.Async || code.Generator {
 		f.proto = m.functionKinds[functionKind{code.Async, code.Generator}]
@@ -151,14 +153,16 @@ func (m *Machine) Invoke(v Value, name string, args ...Value) Value {
 	return m.Call(m.Get(v, name), v, args...)
 }
 
-// newCall makes the scope of a call, in one piece with its activation.
+// A call holds a function's scope in one piece with its activation.
+type call struct {
+	scope
+	activation
+	room [2]variable
+}
+
 func (m *Machine) newCall(f *closure, this Value) *scope {
 	m.Spend(objectWork)
-	call := &struct {
-		scope
-		activation
-		room [1]variable
-	}{}
+	call := m.slabs.calls.next()
 	a := &call.activation
 	call.scope = scope{parent: f.scope, vars: call.room[:0], activation: a}
 	a.callee, a.strict, a.owner, a.this = f, f.strict, a, this

@@ -55,7 +55,7 @@ func (m *Machine) constructPromise(args Args, newTarget *Object) *Object {
 func (m *Machine) promiseThen(this Value, args Args) Value {
 	p := This[*Promise](m, this)
 	next := m.newCapability(m.speciesOf(this, m.promise))
-	p.react(&reaction{onFulfilled: args.At(0), onRejected: args.At(1), next: next})
+	p.react(reaction{onFulfilled: args.At(0), onRejected: args.At(1), next: next})
 	return next.promise
 }
 

@@ -56,6 +56,7 @@ type Machine struct {
 	Require  func(name string) Value
 	host     Host
 	building bool
+	slabs    slabs
 	run
 }
 
@@ -113,6 +114,7 @@ func (m *Machine) End() {
 		*saved.object = saved.was
 	}
 	m.run = run{}
+	m.slabs.reset()
 }
 
 // Note records that a step is taken.

@@ -43,7 +43,8 @@ type capability struct {
 
 // NewPromise returns a pending promise.
 func (m *Machine) NewPromise() *Promise {
-	p := &Promise{m: m}
+	p := m.slabs.promises.next()
+	p.m = m
 	m.Init(&p.Object, m.promiseProto, p)
 	return p
 }
@@ -140,8 +141,10 @@ func (p *Promise) settle(state promiseState, result Value) {
 }
 
 // react is PerformPromiseThen.
-func (p *Promise) react(r *reaction) {
+func (p *Promise) react(with reaction) {
 	m := p.m
+	r := m.slabs.reactions.next()
+	*r = with
 	m.Spend(objectWork)
 	if p.state == rejected && !p.handled {
 		m.host.TrackRejection(p, true)

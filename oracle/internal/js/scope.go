@@ -42,7 +42,9 @@ type activation struct {
 
 func (m *Machine) newScope(parent *scope) *scope {
 	m.Spend(4)
-	return &scope{parent: parent, activation: parent.activation}
+	s := m.slabs.scopes.next()
+	s.parent, s.activation = parent, parent.activation
+	return s
 }
 
 func (s *scope) find(name string) *variable {

@@ -2,6 +2,7 @@ package js
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/loopcheck/loopcheck/program"
 )
@@ -53,9 +54,21 @@ func (m *Machine) runBody(body []program.Stmt, s *scope) Completion {
 }
 
 func (m *Machine) hoist(body []program.Stmt, s *scope) {
+	if !slices.ContainsFunc(body, mayDeclare) {
+		return
+	}
 	m.declareTop(body, s, func(name string, fn Value) {
 		if fn != nil || s.find(name) == nil {
 			m.declare(s, name, fn, varKind)
 		}
 	})
+}
+
+func mayDeclare(stmt program.Stmt) bool {
+	switch stmt.(type) {
+	case *program.ExprStmt, *program.Return, *program.Throw:
+		return false
+	default:
+		return true
+	}
 }

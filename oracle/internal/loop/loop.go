@@ -93,6 +93,8 @@ type Loop struct {
 	Host Host
 	State
 	ready []*Task
+	// room is where the microtask queue starts each time that it is empty.
+	room [256]Job
 }
 
 // State is where a run has got to.
@@ -209,8 +211,8 @@ func (l *Loop) NewJob(job js.Job) Job {
 
 // Enqueue queues a microtask.
 func (l *Loop) Enqueue(job js.Job) {
-	if l.Microtasks == nil {
-		l.Microtasks = make([]Job, 0, 16)
+	if len(l.Microtasks) == 0 {
+		l.Microtasks = l.room[:0]
 	}
 	l.Microtasks = append(l.Microtasks, l.NewJob(job))
 }

@@ -24,6 +24,9 @@ type timers struct {
 	rearmed float64
 	// passed holds timers that a longer and later one has overtaken, so they are due.
 	passed []*timer
+	// Node sets libuv's timer again before the last drain of the phase. A timer started in
+	// that drain moves libuv's clock, and in Node 20 the phase then repeats if one is due.
+	draining, mayRepeat bool
 }
 
 // A moment is a point in the run.
@@ -40,6 +43,8 @@ type timerList struct {
 	anchor    moment
 	idealTime float64
 }
+
+func (l *timerList) waits() bool { return len(l.timers) > 0 }
 
 type timer struct {
 	loop.Task
@@ -83,6 +88,7 @@ func (h *host) setTimer(callback, delay js.Value, args js.Args, repeats bool) *t
 	}
 	t.Task = h.NewTask(step.Timeout, t.duration, callback, func() { h.runTimer(t) })
 	t.start, t.deadline, t.NotBefore = moment{t.Serial, h.Spun}, t.Due, h.Floor+t.duration
+	h.mayRepeat = h.mayRepeat || h.draining && slices.ContainsFunc(h.lists, (*timerList).waits)
 	if h.insert(t); repeats {
 		t.Op = step.Interval
 		h.Note(step.SetInterval)
@@ -160,6 +166,7 @@ func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
 	mustWait = slices.ContainsFunc(h.lists, func(list *timerList) bool { return len(list.timers) > 0 && h.surelyDue(list.timers[0]) })
 	// A timer in a later phase has to wait for the immediates, which are due in this round.
 	laterPhase := !mustWait && len(h.immediates) == 0 || h.phase == checkPhase
+	repeatedPhase := !mustWait && h.phase == timersPhase && (h.mayRepeat || h.Crowded)
 	blocked := h.blockedLists()
 	for i, list := range h.lists {
 		if len(list.timers) == 0 {
@@ -167,7 +174,7 @@ func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
 		}
 		if h.AnyTimerOrder {
 			for _, t := range list.timers {
-				if laterPhase || h.inThisPhase(t) {
+				if laterPhase || repeatedPhase || h.inThisPhase(t) {
 					ready = append(ready, &t.Task)
 				}
 			}
@@ -181,6 +188,9 @@ func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
 			} else if t.deadline <= h.Now && list != h.current {
 				t.Due = list.idealTime
 			}
+			ready = append(ready, &t.Task)
+		} else if repeatedPhase && !blocked[i] {
+			t.Due = max(t.deadline, h.Now+0.002) // the idealised run takes the immediates first
 			ready = append(ready, &t.Task)
 		}
 	}
@@ -242,10 +252,10 @@ func (h *host) runTimer(t *timer) {
 	h.Note(t.Op)
 	// An interval counts from the start of its callback, and rejoins its list before the queues are drained.
 	t.start, t.deadline, t.NotBefore = moment{next.Serial, h.Spun}, next.Due, t.NotBefore+t.duration
-	t.running = true
+	t.running, h.draining, h.mayRepeat = true, false, false
 	h.callback(func() js.Value {
 		c := h.Try(func() js.Value { return h.Call(t.Callback, t.object, t.args...) })
-		if t.running = false; t.repeats {
+		if t.running, h.draining = false, true; t.repeats {
 			t.Serial = next.Serial
 			h.insert(t)
 			h.Note(step.Repeat)

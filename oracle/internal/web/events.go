@@ -51,9 +51,9 @@ func (t *target) listensTo(kind string) bool {
 	return slices.ContainsFunc(t.listeners, func(l *listener) bool { return l.kind == kind })
 }
 
-// mixes reports whether a kind of event has a capturing listener beside others.
-func (t *target) mixes(kind string) bool {
-	return len(t.listeners) > 1 && slices.ContainsFunc(t.listeners, func(l *listener) bool { return l.kind == kind && l.capture })
+// captures reports whether a kind of event has a capturing listener.
+func (t *target) captures(kind string) bool {
+	return slices.ContainsFunc(t.listeners, func(l *listener) bool { return l.kind == kind && l.capture })
 }
 
 func (t *target) find(like listener) *listener {
@@ -239,7 +239,7 @@ func (h *host) dispatch(e *event, at holder) {
 	for _, t := range slices.Backward(path[1:]) {
 		h.invoke(e, t, capturing, true)
 	}
-	if _, inTree := at.(*node); !inTree && path[0].mixes(e.kind) && h.Deviates(program.CaptureNotFirst) {
+	if _, inTree := at.(*node); !inTree && path[0].captures(e.kind) && h.Deviates(program.CaptureNotFirst) {
 		h.invoke(e, path[0], atTarget, true, false)
 	} else {
 		h.invoke(e, path[0], atTarget, true)
