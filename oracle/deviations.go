@@ -80,6 +80,12 @@ const outer = (async function* () { yield* inner(); })();
 outer.next();
 outer.return(Promise.reject('no')).then(r => console.log('resumed', r.value), e => console.log('rejected', e));
 `},
+	program.UnusedThenDropped: {
+		"A then() or catch() whose result is not used makes no promise, so a thenable that its handler returns is never adopted.",
+		ecma + "sec-newpromisereactionjob",
+		`Promise.resolve().then(() => ({ then() { console.log('adopted'); } }));
+console.log('end');
+`},
 	program.CaptureNotFirst: {
 		"On a target that is no node, all listeners run in one pass in the order that they were added, and not the capturing ones first.",
 		dom + "concept-event-dispatch",

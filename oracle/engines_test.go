@@ -43,7 +43,8 @@ func TestLanguageAgreesWithChrome(t *testing.T) {
 var witnessedOn = map[string]program.Deviations{
 	"chrome": program.V8&^program.Lagging | program.DepthInMicrotasks | program.IntervalOnGrid | program.ObserversByCreation |
 		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst,
-	"firefox": program.EarlyClamp | program.IntervalFromStart | program.LateObserverMicrotask | program.NullBodyTask,
+	"firefox": program.EarlyClamp | program.IntervalFromStart | program.LateObserverMicrotask | program.NullBodyTask |
+		program.UnusedThenDropped,
 	"node10":  program.SyncIteratorLeftOpen,
 	"quickjs": program.TryWraps | program.NoClamp,
 }

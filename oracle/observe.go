@@ -19,8 +19,11 @@ type Step struct {
 	Printed int
 	// Choices counts the tasks that this step's task was chosen from, if it starts one.
 	Choices int
-	// Stack names the running functions, innermost first.
-	Stack []string
+	// Open says that since the last step the run has made a choice of another kind.
+	Open bool
+	// Stack names the innermost running functions, and Deeper says that there are more.
+	Stack  []string
+	Deeper bool
 	// Ticks is Node's nextTick queue, Tasks are due, and Waiting are not yet.
 	Ticks, Microtasks, Tasks, Waiting Queue
 }
@@ -46,9 +49,13 @@ type Item struct {
 // shown is the most items of a queue or a stack that a Step holds.
 const shown = 12
 
+// instant covers the slivers of a millisecond by which hosts order tasks that are due together.
+const instant = 0.01
+
 // Observe runs p, tells observe of each step, and returns the lines. The run is
 // the idealised one, or if toward is not empty, the legal one that keeps longest
 // to those lines. Once observe returns false, the run goes on to its end unwatched.
+// With an error, the lines are those up to there.
 func Observe(p *program.Program, host program.Host, toward []string, observe func(Step) bool) ([]string, error) {
 	s := newSearch(p, host)
 	defer s.close()
@@ -60,13 +67,16 @@ func Observe(p *program.Program, host program.Host, toward []string, observe fun
 		})
 		path = s.furthest.path
 	}
-	l := s.loop
+	l, chosen := s.loop, 0
 	s.settings.Observer = func(op Op) {
 		tasks, ticks := l.Host.Pending()
-		step := Step{Op: op, At: l.At, Now: l.Now, Printed: len(l.Lines), Choices: l.Choices, Stack: l.Stack(shown),
+		step := Step{Op: op, At: l.At, Now: l.Now, Printed: len(l.Lines), Choices: l.Choices, Open: s.depth > chosen && l.Choices < 2,
 			Ticks: jobQueue(ticks), Microtasks: jobQueue(l.Microtasks)}
-		l.Choices = 0
-		step.Tasks, step.Waiting = taskQueues(tasks, l.Now)
+		l.Choices, chosen = 0, s.depth
+		stack := l.Stack(shown + 1)
+		step.Stack, step.Deeper = stack[:min(shown, len(stack))], len(stack) > shown
+		step.Tasks = taskQueue(tasks, func(t *loop.Task) bool { return t.Due <= l.Now+instant })
+		step.Waiting = taskQueue(tasks, func(t *loop.Task) bool { return t.Due > l.Now+instant })
 		if !observe(step) {
 			l.Machine.Observer = nil
 		}
@@ -83,28 +93,24 @@ func jobQueue(jobs []loop.Job) Queue {
 	return q
 }
 
-func taskQueues(tasks []*loop.Task, now float64) (due, waiting Queue) {
-	var front [2][]*loop.Task
-	queues := [2]*Queue{&due, &waiting}
+// taskQueue finds the earliest of the tasks that belong, without sorting what may be thousands at each step.
+func taskQueue(tasks []*loop.Task, belongs func(*loop.Task) bool) (q Queue) {
+	var front []*loop.Task
 	for _, task := range tasks {
-		which := 0
-		if task.Due > now+0.01 {
-			which = 1
+		if !belongs(task) {
+			continue
 		}
-		queues[which].Len++
-		first := front[which]
-		at := len(first)
-		for at > 0 && task.Before(first[at-1]) {
+		q.Len++
+		at := len(front)
+		for at > 0 && task.Before(front[at-1]) {
 			at--
 		}
 		if at < shown {
-			front[which] = slices.Insert(first[:min(len(first), shown-1)], at, task)
+			front = slices.Insert(front[:min(len(front), shown-1)], at, task)
 		}
 	}
-	for which, q := range queues {
-		for _, task := range front[which] {
-			q.Items = append(q.Items, Item{task.Op, js.Describe(task.Callback), task.At, max(task.Due, 0)})
-		}
+	for _, task := range front {
+		q.Items = append(q.Items, Item{task.Op, js.Describe(task.Callback), task.At, max(task.Due, 0)})
 	}
-	return due, waiting
+	return q
 }

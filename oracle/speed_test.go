@@ -1,6 +1,7 @@
 package oracle_test
 
 import (
+	"flag"
 	"fmt"
 	"strings"
 	"testing"
@@ -29,10 +30,12 @@ func benchmarkJudge(b *testing.B, programs ...*program.Program) {
 	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "programs/s")
 }
 
+var seed = flag.Uint64("seed", 1, "the campaign whose programs BenchmarkJudge judges")
+
 func BenchmarkJudge(b *testing.B) {
 	programs := make([]*program.Program, 1000)
 	for i := range programs {
-		programs[i] = gen.Nth(1, i, program.Web, program.Core)
+		programs[i] = gen.Nth(*seed, i, program.Web, program.Core)
 	}
 	benchmarkJudge(b, programs...)
 }
@@ -42,10 +45,10 @@ func BenchmarkGrowth(b *testing.B) {
 	for _, n := range []int{1, 10, 100} {
 		b.Run(fmt.Sprint("size/", n), func(b *testing.B) {
 			var programs []*program.Program
-			for seed := range uint64(20) {
+			for campaign := range uint64(20) {
 				var source strings.Builder
 				for i := range n { // each part prints under labels of its own
-					part := gen.Nth(seed, i, program.Web, program.Core).String()
+					part := gen.Nth(campaign, i, program.Web, program.Core).String()
 					fmt.Fprintf(&source, "(() => {\n%s})();\n", strings.ReplaceAll(part, "log('", fmt.Sprintf("log('%d", i)))
 				}
 				programs = append(programs, parse(b, source.String()))

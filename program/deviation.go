@@ -30,6 +30,7 @@ const (
 	PortsUnordered
 	NullBodyTask
 	CaptureNotFirst
+	UnusedThenDropped
 
 	// AllDeviations holds every deviation.
 	AllDeviations Deviations = 1<<iota - 1
@@ -50,7 +51,7 @@ var deviationNames = []string{
 	"closes-after-throw", "rejected-return-resumes",
 	"no-clamp", "early-clamp", "depth-in-microtasks", "interval-on-grid", "interval-from-start",
 	"observers-by-creation", "late-observer-microtask", "error-before-microtasks", "ports-unordered", "null-body-task",
-	"capture-not-first",
+	"capture-not-first", "unused-then-dropped",
 }
 
 // Each yields the single deviations in d.

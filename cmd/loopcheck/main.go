@@ -38,10 +38,10 @@ var errViolation = errors.New("violation")
 
 func main() {
 	// A campaign makes much garbage and keeps little, so collecting less often pays.
-	// The limit keeps a program that hoards memory from being given four times as much.
+	// The limit keeps a program that hoards memory from being given many times as much.
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-		debug.SetMemoryLimit(240 << 20)
+		debug.SetGCPercent(1600)
+		debug.SetMemoryLimit(220 << 20)
 	}
 	os.Exit(run(os.Args[1:]))
 }

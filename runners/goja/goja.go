@@ -20,7 +20,7 @@ func New(options runners.Options) (runners.Runner, error) {
 	cores := batch.Cores(options.Jobs)
 	info := runners.Info{
 		Name: "goja", Version: moduleVersion("github.com/dop251/goja"), Host: program.Web,
-		Deviations: program.Lagging, BatchSize: 128, Width: cores,
+		Deviations: program.Lagging, BatchSize: 48, Width: cores,
 	}
 	return open(info, options, cores, func(prelude *js.Program) batch.Engine { return virtualEngine{prelude} })
 }

@@ -101,18 +101,18 @@ func (l *virtualLoop) read() float64 {
 func (l *virtualLoop) logger() native {
 	format := l.helper("format")
 	return func(call js.FunctionCall) js.Value {
-		text := ""
+		text := make([]byte, 0, 64)
 		for i, value := range call.Arguments {
-			if !js.IsString(value) && (!js.IsNumber(value) || value.ToFloat() == 0) {
-				text = format(call).String()
-				break
-			}
 			if i > 0 {
-				text += " "
+				text = append(text, ' ')
 			}
-			text += value.String()
+			if js.IsString(value) || js.IsUndefined(value) || js.IsNumber(value) && value.ToFloat() != 0 {
+				text = append(text, value.String()...)
+			} else {
+				text = append(text, format(js.FunctionCall{Arguments: call.Arguments[i : i+1]}).String()...)
+			}
 		}
-		l.print(text)
+		l.print(string(text))
 		return js.Undefined()
 	}
 }

@@ -40,7 +40,7 @@ func (m *Machine) eval(e program.Expr, s *scope) (v Value) {
 			v = m.eval(e.Else, s)
 		}
 	case *program.Call:
-		v = m.evalCall(e, s)
+		v = m.evalCall(e, s, false)
 	case *program.Member:
 		v, _ = m.evalMember(e, s)
 	case *program.Chain:
@@ -180,7 +180,7 @@ func isSuper(e program.Expr) bool {
 	return ok && k.Word == program.Super
 }
 
-func (m *Machine) evalCall(e *program.Call, s *scope) Value {
+func (m *Machine) evalCall(e *program.Call, s *scope, unused bool) Value {
 	if isSuper(e.Callee) {
 		return m.superCall(e, s)
 	}
@@ -196,6 +196,8 @@ func (m *Machine) evalCall(e *program.Call, s *scope) Value {
 	if e.New {
 		return m.construct(callee, args, callee)
 	}
+	f, isNative := SlotOf[*native](callee)
+	m.unused = unused && isNative && (f.name == "then" || f.name == "catch")
 	return m.Call(callee, this, args...)
 }
 

@@ -53,8 +53,10 @@ func (m *Machine) constructPromise(args Args, newTarget *Object) *Object {
 }
 
 func (m *Machine) promiseThen(this Value, args Args) Value {
-	p := This[*Promise](m, this)
+	p, unused := This[*Promise](m, this), m.unused
+	m.unused = false
 	next := m.newCapability(m.speciesOf(this, m.promise))
+	next.unused = unused && next.native != nil
 	p.react(reaction{onFulfilled: args.At(0), onRejected: args.At(1), next: next})
 	return next.promise
 }

@@ -80,6 +80,8 @@ type run struct {
 	symbols    int
 	clockReads int
 	effects    int // counts prints and assignments
+	// unused says that the method now being called is a then() or catch() whose result is dropped.
+	unused bool
 	// argumentUsers caches which functions mention arguments.
 	argumentUsers map[*program.Function]bool
 }

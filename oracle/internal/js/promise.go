@@ -39,6 +39,8 @@ type capability struct {
 	promise         *Object
 	resolve, reject Value
 	native          *Promise
+	// unused says that the promise came from a then() or catch() that is a whole statement.
+	unused bool
 }
 
 // NewPromise returns a pending promise.
@@ -196,6 +198,7 @@ func (m *Machine) settle(next *capability, c Completion, adopting step.Op) {
 	switch {
 	case next.native != nil && c.Threw():
 		next.native.Reject(c.Value)
+	case next.unused && isObject(c.Value) && m.host.Deviates(program.UnusedThenDropped):
 	case next.native != nil:
 		next.native.resolve(c.Value, adopting)
 	case c.Threw():

@@ -57,7 +57,11 @@ func (m *Machine) exec(stmt program.Stmt, s *scope, labels []string) (c Completi
 	m.enter()
 	switch stmt := stmt.(type) {
 	case *program.ExprStmt:
-		m.eval(stmt.Value, s)
+		if call, ok := stmt.Value.(*program.Call); ok {
+			m.evalCall(call, s, true)
+		} else {
+			m.eval(stmt.Value, s)
+		}
 	case *program.Decl:
 		m.execDecl(stmt, s)
 	case *program.FuncDecl:

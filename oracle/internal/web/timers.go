@@ -74,7 +74,7 @@ type nesting struct {
 	carried int
 }
 
-const deepNesting, clampedDelay = 5, 4
+const earlyNesting, deepNesting, clampedDelay = 3, 5, 4
 
 type timer struct {
 	loop.Task
@@ -150,7 +150,6 @@ func (h *host) clamp(t *timer, from *nesting) float64 {
 
 // isDeep may narrow the level's range, so that all timers of a task agree.
 func (h *host) isDeep(level *nesting) bool {
-	const earlyNesting = 3
 	if level.carried <= earlyNesting {
 		return false
 	}
@@ -217,7 +216,7 @@ func (h *host) repeatEarly(t *timer) bool {
 		// The next point of the grid can be any time up to a period away, and one
 		// within a twentieth of a period is skipped.
 		h.timers.add(wait{0, 1.05 * h.clamp(t, &h.nesting), &t.Task})
-	case t.delay > 0 && h.Deviates(program.IntervalFromStart):
+	case (t.delay > 0 || h.nesting.most > earlyNesting) && h.Deviates(program.IntervalFromStart) && h.clamp(t, &h.nesting) > 0:
 		h.timers.add(wait{h.clamp(t, &h.nesting), math.Inf(1), &t.Task})
 	default:
 		return false
