@@ -42,6 +42,9 @@ type Puzzle struct {
 	// Program is the tree of Source, and File is where the puzzle was read from.
 	Program *program.Program `json:"-"`
 	File    string           `json:"-"`
+
+	// comments are kept, so that rewriting a file loses nothing.
+	comments []string
 }
 
 // A Topic is a subject that puzzles are grouped by.

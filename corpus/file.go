@@ -54,7 +54,9 @@ type reader struct {
 func (r *reader) header(text string) error {
 	var seen []string
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "#") {
+			r.comments = append(r.comments, line)
+		} else if line != "" {
 			key, value, _ := strings.Cut(line, ":")
 			switch value = strings.TrimSpace(value); {
 			case value == "":
@@ -121,6 +123,12 @@ func (r *reader) body(files []txtar.File) error {
 }
 
 func (r *reader) section(name, text string) (err error) {
+	// Empty lines before the next heading are only layout.
+	if text = strings.TrimRight(text, "\n"); text != "" {
+		text += "\n"
+	} else if name == programSection || name == explanationSection {
+		return fmt.Errorf("the section %s is empty", name)
+	}
 	switch name {
 	case programSection:
 		r.Source = text
@@ -189,13 +197,13 @@ func List[T ~string](values []T) string {
 
 // Format returns the text of the puzzle's file.
 func (p Puzzle) Format() []byte {
-	header := fmt.Appendf(nil, "format: %s\ntitle: %s\ntopics: %s\ndifficulty: %s\n", format, p.Title, List(p.Topics), p.Difficulty)
+	header := fmt.Appendf(joinLines(p.comments), "format: %s\ntitle: %s\ntopics: %s\ndifficulty: %s\n", format, p.Title, List(p.Topics), p.Difficulty)
 	if p.Course > 0 {
 		header = fmt.Appendf(header, "course: %d\n", p.Course)
 	}
 	archive := txtar.Archive{Comment: fmt.Appendf(header, "hosts: %s\nrule: %s\nlink: %s\n", List(p.Hosts), p.Rule, p.Link)}
 	add := func(name string, lines []string) {
-		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(strings.Join(append(slices.Clip(lines), ""), "\n"))})
+		archive.Files = append(archive.Files, txtar.File{Name: name, Data: joinLines(lines)})
 	}
 	add(programSection, Lines(p.Source))
 	for _, legal := range p.Legal {
@@ -204,6 +212,10 @@ func (p Puzzle) Format() []byte {
 	add(temptingSection, p.Tempting)
 	add(explanationSection, p.Paragraph())
 	return txtar.Format(&archive)
+}
+
+func joinLines(lines []string) []byte {
+	return []byte(strings.Join(append(slices.Clip(lines), ""), "\n"))
 }
 
 // Paragraph returns the explanation in lines that fit a terminal.

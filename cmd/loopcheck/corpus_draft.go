@@ -128,7 +128,7 @@ func (c corpusAdd) addFindings() error {
 		}
 	}
 	if total == 0 {
-		return fmt.Errorf("%s: no such finding as makes a new puzzle", c.File)
+		return fmt.Errorf("%s: no finding in it makes a new puzzle", c.File)
 	}
 	return nil
 }
@@ -221,7 +221,7 @@ func (c corpusMine) mine(ctx context.Context, runner runners.Runner, fault fault
 			p.Explanation += fmt.Sprintf(" That is what %s %s printed.", fault.Name, found.Version)
 		} else {
 			p.Name = fault.Name
-			p.Explanation += " It follows from this wrong idea: " + fault.Fault
+			p.Explanation += fmt.Sprintf(" It follows from this wrong idea: %s.", fault.Fault)
 		}
 	})
 	return err
