@@ -2,25 +2,38 @@ package main
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"os"
 
+	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/oracle/explain"
 )
 
 type explainCommand struct {
 	programFlags
-	HTML string `placeholder:"OUT" help:"Write one self-contained page to this file, or with - to standard output."`
+	HTML     string `placeholder:"OUT" help:"Write one self-contained page to this file, or with - to standard output."`
+	Observed string `placeholder:"FILE" help:"What an engine printed. The steps follow it, and mark where it leaves the legal orders."`
 }
 
 func (explainCommand) Help() string {
 	return `Each step shows its line, the call stack, the queues, what waits in the host, the
-output so far, and why it happens. The run is the one that predict prints.
+output so far, and why it happens. The run is the one that predict prints, or the
+legal one nearest to --observed.
 
 Examples:
 
 	loopcheck explain puzzle.js
 	loopcheck explain puzzle.js --html puzzle.html
-	loopcheck explain --click button page.js`
+	loopcheck explain --click button page.js
+	bun puzzle.js | loopcheck explain --host node puzzle.js --observed -`
+}
+
+func (c explainCommand) Validate() error {
+	if c.File == "-" && c.Observed == "-" {
+		return errors.New("only one of the program and --observed can be standard input")
+	}
+	return nil
 }
 
 func (c explainCommand) Run() error {
@@ -29,14 +42,38 @@ func (c explainCommand) Run() error {
 		return err
 	}
 	in := explain.Input{Title: file.Program.Name, Source: file.Source, Host: host, Program: file.Program}
+	if c.Observed != "" {
+		output, err := readText(c.Observed)
+		if err != nil {
+			return err
+		}
+		trace, j, err := judgeSaved(file.Program, host, output)
+		if err != nil {
+			return err
+		} else if j.Verdict == oracle.Undecided {
+			return errors.New("undecided: " + j.Doubt)
+		}
+		in.Observed = append([]string{}, trace.Lines...) // not nil, even if nothing was printed
+	}
+	run, err := explain.Record(in)
+	if err != nil {
+		return err
+	}
+	if err = cmp.Or(c.write(run), run.Endless); err == nil && run.Parting != nil {
+		return errViolation
+	}
+	return err
+}
+
+func (c explainCommand) write(run *explain.Run) error {
 	switch c.HTML {
 	case "":
-		return explain.Text(os.Stdout, in)
+		return run.WriteText(os.Stdout)
 	case "-":
-		return explain.Page(os.Stdout, in)
+		return run.WritePage(os.Stdout)
 	}
-	var page bytes.Buffer // so that a refusal leaves an older page as it is
-	if err := explain.Page(&page, in); err != nil {
+	var page bytes.Buffer
+	if err := run.WritePage(&page); err != nil {
 		return err
 	}
 	return os.WriteFile(c.HTML, page.Bytes(), 0o666)

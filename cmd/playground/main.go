@@ -1,7 +1,8 @@
 //go:build js && wasm
 
 // Playground is the oracle as WebAssembly, for the site's worker. It defines
-// explain(source, host), which returns as JSON either {run, ambiguous} or {error}.
+// explain(source, host), which returns as JSON {run, ambiguous} or {error}, or for a
+// program that never ends {run, error}.
 package main
 
 import (
@@ -36,6 +37,9 @@ func answer(text string, host program.Host) reply {
 	run, err := explain.Record(explain.Input{Source: source, Host: host, Program: p})
 	if err != nil {
 		return reply{Error: err.Error()}
+	}
+	if run.Endless != nil {
+		return reply{Run: run, Error: run.Endless.Error()}
 	}
 	return reply{Run: run, Ambiguous: oracle.Ambiguous(p, run.Host)}
 }

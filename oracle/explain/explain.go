@@ -10,8 +10,8 @@ import (
 	"github.com/loopcheck/loopcheck/program"
 )
 
-// maxSteps is the most steps that a Run holds, besides its last.
-const maxSteps = 25_000
+// The most steps that a Run holds besides its last, and how many if the program never ends.
+const maxSteps, endlessSteps = 25_000, 200
 
 // Input is a program to explain.
 type Input struct {
@@ -32,7 +32,7 @@ type Run struct {
 	Title  string       `json:"title"`
 	Source string       `json:"source"`
 	Host   program.Host `json:"host"`
-	// Lines is the whole output.
+	// Lines is the output up to the last step.
 	Lines []string `json:"lines"`
 	// Headings names the columns of each step.
 	Headings []string `json:"headings"`
@@ -41,6 +41,8 @@ type Run struct {
 	Entries []Entry `json:"entries"`
 	// Parting is set if the observed lines are illegal.
 	Parting *Parting `json:"parting,omitempty"`
+	// Endless says why the program never ends, if it does not. The steps are then its first few.
+	Endless error `json:"-"`
 }
 
 // A Step is one thing that the loop did, with the state just after it.
@@ -79,7 +81,7 @@ type Parting struct {
 }
 
 // Record runs a program on the oracle and returns its steps. A program that the
-// oracle refuses, or that never ends, is an error.
+// oracle refuses is an error.
 func Record(in Input) (run *Run, err error) {
 	p := in.Program
 	if p == nil {
@@ -88,14 +90,18 @@ func Record(in Input) (run *Run, err error) {
 		}
 	}
 	r := newRecorder(&Run{Title: in.Title, Source: in.Source, Host: cmp.Or(in.Host, p.Host())})
-	if r.Lines, err = oracle.Observe(p, r.Host, in.Observed, r.observe); err != nil {
+	if r.Lines, err = oracle.Observe(p, r.Host, in.Observed, r.observe); oracle.IsEndless(err) && in.Observed == nil {
+		r.Endless = err
+	} else if err != nil {
 		return nil, err
 	}
 	r.finish()
 	if in.Observed != nil {
-		r.Parting, err = r.part(p, in.Observed)
+		if r.Parting, err = r.part(p, in.Observed); err != nil {
+			return nil, err
+		}
 	}
-	return r.Run, err
+	return r.Run, nil
 }
 
 // part asks the judge first: a search that gave up also leaves a run that differs.

@@ -22,7 +22,8 @@ const page = `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
+<link rel="icon" href="data:,">
 <title>%[1]s · loopcheck</title>
 <style>%[2]s</style>
 <main>
@@ -36,17 +37,21 @@ stepper(document.getElementById('run'), JSON.parse(document.getElementById('step
 </html>
 `
 
-// Page writes an explanation as one self-contained page. If the program cannot be
-// explained, it writes nothing.
+// Page records a run and writes its page. If the program cannot be explained, it writes nothing.
 func Page(w io.Writer, in Input) error {
 	run, err := Record(in)
 	if err != nil {
 		return err
 	}
-	steps, err := json.Marshal(run)
+	return run.WritePage(w)
+}
+
+// WritePage writes the run as one self-contained page.
+func (r *Run) WritePage(w io.Writer) error {
+	steps, err := json.Marshal(r)
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, page, html.EscapeString(in.Title), Style, steps, Script)
+	_, err = fmt.Fprintf(w, page, html.EscapeString(r.Title), Style, steps, Script)
 	return err
 }

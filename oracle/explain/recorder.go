@@ -14,6 +14,12 @@ import (
 var jobStarts = []oracle.Op{step.Reaction, step.Resume, step.ResumeThrow, step.Microtask,
 	step.PassThrough, step.AdoptionJob, step.NotifyObservers, step.Tick}
 
+// placeless are the steps of the loop itself, at which the oracle's place is that of whatever ran last.
+var placeless = []oracle.Op{step.Drained, step.Click, step.Listener}
+
+// awaits are the steps after which the handler that is added to a promise is the rest of a function.
+var awaits = []oracle.Op{step.AwaitValue, step.AwaitPromise, step.AwaitThenable}
+
 // A recorder puts the oracle's steps into words.
 type recorder struct {
 	*Run
@@ -21,6 +27,7 @@ type recorder struct {
 	items   map[oracle.Item]int
 	// task and job are what the loop is running, which lies under the program's own calls.
 	task, job Entry
+	previous  oracle.Step
 	cutShort  bool
 }
 
@@ -36,23 +43,51 @@ func (r *recorder) observe(s oracle.Step) bool {
 	if r.cutShort = len(r.Steps) == maxSteps; r.cutShort {
 		return false
 	}
-	next := Step{Line: int(s.At.Line), Why: s.Op.Why(), Now: int(s.Now), Printed: s.Printed}
-	if s.Op == step.Drained {
+	next := Step{Line: int(s.At.Line), Why: r.why(s), Choice: choice(s), Now: int(s.Now), Printed: s.Printed}
+	if slices.Contains(placeless, s.Op) {
 		next.Line = 0
-	}
-	if s.Choices > 1 {
-		next.Choice = fmt.Sprintf("The loop has a choice here: any of %d tasks may run next, and an engine may take another.", s.Choices)
 	}
 	next.Columns = []Column{r.stack(s)}
 	if r.Host == program.Node {
 		next.Columns = append(next.Columns, r.queue(s.Ticks, false))
 	}
 	next.Columns = append(next.Columns, r.queue(s.Microtasks, false), r.queue(s.Tasks, false), r.queue(s.Waiting, true))
-	r.Steps = append(r.Steps, next)
+	r.Steps, r.previous = append(r.Steps, next), s
 	return true
 }
 
+// why is the sentence of the step's Op, unless the state allows a more exact one.
+func (r *recorder) why(s oracle.Step) string {
+	awaiting := slices.Contains(awaits, r.previous.Op)
+	switch {
+	case awaiting && s.Op == step.ThenSettled:
+		return "The promise has settled already, so the rest of the function joins the microtask queue now."
+	case awaiting && s.Op == step.ThenPending:
+		return "The promise is pending, so the rest of the function waits on it and nothing is queued."
+	case s.Op == step.SetTimeout && s.Tasks.Len > r.previous.Tasks.Len && s.Waiting.Len == r.previous.Waiting.Len:
+		return "A timer starts and is due at once, but its callback is a task and has to wait its turn."
+	}
+	return s.Op.Why()
+}
+
+func choice(s oracle.Step) string {
+	switch {
+	case s.Choices > 1:
+		return fmt.Sprintf("The loop has a choice here: this is one of %d tasks that may come next.", s.Choices)
+	case s.Open:
+		return "The standards have just left a detail open, so from here on an engine may differ."
+	}
+	return ""
+}
+
 func (r *recorder) finish() {
+	if r.Endless != nil {
+		r.Steps = r.Steps[:min(len(r.Steps), endlessSteps)]
+		last := r.Steps[len(r.Steps)-1]
+		last.Line, last.Choice, last.Why = 0, "", "The program never ends, so only its first steps are shown."
+		r.Steps, r.Lines = append(r.Steps, last), r.Lines[:last.Printed]
+		return
+	}
 	last := Step{Why: "Nothing is left to run, so the program has ended.", Now: r.Steps[len(r.Steps)-1].Now,
 		Printed: len(r.Lines), Columns: make([]Column, len(r.Headings))}
 	if r.cutShort {
@@ -75,6 +110,9 @@ func (r *recorder) stack(s oracle.Step) (c Column) {
 	}
 	for _, name := range s.Stack {
 		c.Entries = append(c.Entries, r.index(Entry{Name: name}))
+	}
+	if s.Deeper {
+		c.Entries = append(c.Entries, r.index(Entry{Name: "more calls"}))
 	}
 	if r.job.Name != "" {
 		c.Entries = append(c.Entries, r.index(r.job))
@@ -102,7 +140,8 @@ func (r *recorder) queue(q oracle.Queue, timed bool) Column {
 
 func entryOf(item oracle.Item) Entry {
 	name, details := item.Op.Subject(), []string{}
-	if item.Callback != "" && item.Op != step.AdoptionJob {
+	// The callback of an adoption is only then(), and that of a frame only the first of its list.
+	if item.Callback != "" && item.Op != step.AdoptionJob && item.Op != step.Frame {
 		name, details = item.Callback, append(details, name)
 	}
 	if item.At.Line > 0 && !strings.HasSuffix(name, fmt.Sprint(" line ", item.At.Line)) {

@@ -12,18 +12,13 @@ import (
 // Each step repeats the last few lines of output, and cuts long lines short.
 const recentLines, lineWidth = 8, 100
 
-// Text writes an explanation as plain text, in which a step shows only the columns
-// that are not empty. If the program cannot be explained, it writes nothing.
-func Text(w io.Writer, in Input) error {
-	run, err := Record(in)
-	if err != nil {
-		return err
-	}
-	t := terminal{Run: run, out: bufio.NewWriter(w)}
-	for line := range strings.Lines(run.Source) {
+// WriteText writes the run as plain text, in which a step shows only the columns that are not empty.
+func (r *Run) WriteText(w io.Writer) error {
+	t := terminal{Run: r, out: bufio.NewWriter(w)}
+	for line := range strings.Lines(r.Source) {
 		t.source = append(t.source, clip(strings.TrimSpace(line)))
 	}
-	for i, s := range run.Steps {
+	for i, s := range r.Steps {
 		t.step(i, s)
 	}
 	return t.out.Flush()
@@ -49,6 +44,9 @@ func (t terminal) step(i int, s Step) {
 	}
 	if t.Parting != nil && t.Parting.Step == i {
 		t.say(">> %s", t.Parting.Summary)
+	}
+	if i > 0 && s.Now != t.Steps[i-1].Now {
+		t.row("Time", fmt.Sprint(s.Now, " ms"))
 	}
 	if s.Line > 0 && s.Line <= len(t.source) {
 		t.row(fmt.Sprint("Line ", s.Line), t.source[s.Line-1])

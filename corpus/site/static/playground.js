@@ -21,8 +21,9 @@ function discardWorker() {
 function receive({ run, ambiguous, error, broken }) {
   setBusy(false);
   if (broken) discardWorker();
-  if (error) return say(error, 'verdict wrong');
-  say(ambiguous ? 'More than one order is legal, and this is the likeliest.' : '');
+  if (error) say(error, 'verdict wrong');
+  else say(ambiguous ? 'More than one order is legal, and this is the likeliest.' : '');
+  if (!run) return;
   stepper(view, run);
   view.focus();
 }
