@@ -94,6 +94,17 @@ target.addEventListener('ping', () => console.log('plain'));
 target.addEventListener('ping', () => console.log('capture'), true);
 target.dispatchEvent(new Event('ping'));
 `},
+	program.AbortRemovesTwin: {
+		"A signal whose listener is gone still removes the same callback, if that was added again without it.",
+		dom + "add-an-event-listener",
+		`const target = new EventTarget(), controller = new AbortController();
+const listener = () => console.log('called');
+target.addEventListener('ping', listener, { signal: controller.signal });
+target.removeEventListener('ping', listener);
+target.addEventListener('ping', listener);
+controller.abort();
+target.dispatchEvent(new Event('ping'));
+`},
 	program.NoClamp: {
 		"Deeply nested timers are not raised to 4 ms.", timerSteps,
 		`function last() {

@@ -30,6 +30,7 @@ const (
 	PortsUnordered
 	NullBodyTask
 	CaptureNotFirst
+	AbortRemovesTwin
 	UnusedThenDropped
 
 	// AllDeviations holds every deviation.
@@ -51,7 +52,7 @@ var deviationNames = []string{
 	"closes-after-throw", "rejected-return-resumes",
 	"no-clamp", "early-clamp", "depth-in-microtasks", "interval-on-grid", "interval-from-start",
 	"observers-by-creation", "late-observer-microtask", "error-before-microtasks", "ports-unordered", "null-body-task",
-	"capture-not-first", "unused-then-dropped",
+	"capture-not-first", "abort-removes-twin", "unused-then-dropped",
 }
 
 // Each yields the single deviations in d.

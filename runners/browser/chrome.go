@@ -29,7 +29,7 @@ import (
 
 const (
 	chromeDeviations = program.DepthInMicrotasks | program.IntervalOnGrid | program.ObserversByCreation |
-		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.V8
+		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.AbortRemovesTwin | program.V8
 	// realTime is the features that do not work on a virtual clock.
 	realTime = program.LongTasks | program.Frames | program.Fetch | program.Geolocation | program.Clicks
 )
@@ -53,8 +53,8 @@ func Chrome(ctx context.Context, options runners.Options) (runners.Runner, error
 	}
 	cores := batch.Cores(options.Jobs)
 	e := &engine{lane: func(script batch.Script) batch.Lane { return chromeLane(script, cores) }}
-	// Nearly every function of a program runs, so parsing it twice is wasted.
-	e.batches.launch = chromeLauncher(path, chromedp.Flag("js-flags", "--no-lazy"))
+	// Nearly every function of a program runs, and runs in no other batch. Every core is busy already.
+	e.batches.launch = chromeLauncher(path, chromedp.Flag("js-flags", "--no-lazy --no-compilation-cache --single-threaded"))
 	e.replays.launch = chromeLauncher(path)
 	return e.start(ctx, options, 2*cores, func(running instance) runners.Info {
 		return runners.Info{

@@ -127,7 +127,12 @@ func (h *host) addEventListener(to holder, args js.Args) js.Value {
 		return nil
 	}
 	if h.addListener(t, &l); s != nil {
-		s.algorithms = append(s.algorithms, func() { t.remove(&l) })
+		s.algorithms = append(s.algorithms, func() {
+			if twin := t.find(l); twin != nil && twin != &l && h.Deviates(program.AbortRemovesTwin) {
+				t.remove(twin)
+			}
+			t.remove(&l)
+		})
 	}
 	return nil
 }
