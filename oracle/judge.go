@@ -102,10 +102,12 @@ func (s *search) judge(g goal, allowed program.Deviations) (j Judgement, err err
 func (s *search) failure(trace program.Trace) (Judgement, error) {
 	outcome := s.follow(nil)
 	v := &Violation{Rule: Crash, Expected: texts(outcome.Lines), Summary: "the engine crashed"}
-	if trace.End == program.Hung {
+	switch trace.End {
+	case program.Hung:
 		v.Rule, v.Summary = Hang, "the engine never became idle"
-	} else if trace.End == program.Flooded {
+	case program.Flooded:
 		v.Rule, v.Summary = Hang, "the engine printed without end"
+	default:
 	}
 	v.Legal = commonPrefix(v.Expected, trace.Lines)
 	return Judgement{Verdict: Violates, Ops: outcome.Ops, Violation: v}, outcome.Err

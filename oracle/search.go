@@ -38,6 +38,9 @@ type search struct {
 	strayed bool
 	matched int
 
+	// weighed counts the tasks that the run under way has had to choose from.
+	weighed int
+
 	// What the runs so far have shown.
 	furthest      attempt
 	consulted     program.Deviations
@@ -72,7 +75,7 @@ func newSearch(p *program.Program, host program.Host) *search {
 func (s *search) close() { s.pool.Put(s.loop) }
 
 func (s *search) run() loop.Outcome {
-	s.depth, s.strayed, s.matched = 0, false, 0
+	s.depth, s.strayed, s.matched, s.weighed = 0, false, 0, 0
 	outcome := s.loop.Run(s.program, s.settings, s)
 	s.consulted |= outcome.Consulted
 	return outcome
@@ -99,7 +102,7 @@ func (s *search) explore(g goal, reached func(loop.Outcome) bool) (exhausted boo
 	s.goal, s.path, s.single = g, s.path[:0], false
 	for work, runs := 0, 0; work < s.budget || runs < searchRuns; runs++ {
 		outcome := s.run()
-		work += outcome.Work + 200
+		work += outcome.Work + s.weighed + 200
 		if outcome.Err != nil || !s.strayed && s.matched == len(g.lines) {
 			if !reached(outcome) {
 				return false
@@ -168,7 +171,7 @@ func (s *search) choose(n int, options func() []int) int {
 
 // Pick takes in turn each task that can print the goal's next line, the likeliest first.
 func (s *search) Pick(ready []*loop.Task) *loop.Task {
-	if len(ready) == 1 {
+	if s.weighed += len(ready); len(ready) == 1 {
 		if !ready[0].Inert() && !s.inTime(ready[0]) {
 			s.stray()
 		}

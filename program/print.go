@@ -19,6 +19,9 @@ func (p *Program) String() string {
 	return w.String()
 }
 
+// GoString has %#v, and so rapid, show the program and not its pointers.
+func (p *Program) GoString() string { return "\n" + p.String() }
+
 type printer struct {
 	strings.Builder
 	depth int

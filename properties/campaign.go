@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/loopcheck/loopcheck/gen"
 	"github.com/loopcheck/loopcheck/program"
@@ -87,22 +86,16 @@ func (s *session) pulse() (stop func()) {
 // generate keeps the engine busy with batches, while failures are examined beside them.
 func (s *session) generate(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
-	// A new kind of failure gets the engine to itself, by taking every turn.
-	turns := semaphore.NewWeighted(int64(s.info.Width))
 	generating, stop := context.WithCancel(ctx)
 	defer stop()
-	group.Go(func() error { return s.triage(ctx, generating, turns) })
+	group.Go(func() error { return s.triage(ctx, generating) })
 	var claimed atomic.Int64
 	var workers errgroup.Group
 	for range s.info.Width {
 		workers.Go(func() error {
-			for s.timeLeft() > 0 {
-				if err := turns.Acquire(generating, 1); err != nil {
-					return err
-				}
+			for s.giveWay(); s.timeLeft() > 0 && ctx.Err() == nil; s.giveWay() {
 				batch := s.nextBatch(&claimed)
-				err := s.test(generating, batch, s.tally)
-				if turns.Release(1); err != nil || len(batch) == 0 {
+				if err := s.test(generating, batch, s.tally); err != nil || len(batch) == 0 {
 					return err
 				}
 			}

@@ -63,7 +63,9 @@ func (c Campaign) Fuzz(f *testing.F, runner runners.Runner) {
 		defer mu.Unlock()
 		clear(padded[copy(padded, input):])
 		var p *program.Program
-		rapid.MakeFuzz(func(t *rapid.T) { p = programs.Draw(t, "program") })(t, padded)
+		// rapid logs what is drawn, and the whole tree would bury the shrunk program.
+		size := rapid.Map(programs, func(drawn *program.Program) int { p = drawn; return len(p.Body) })
+		rapid.MakeFuzz(func(t *rapid.T) { size.Draw(t, "statements") })(t, padded)
 		s.Command = func(Origin) string { return fmt.Sprintf("go test -run '%s'", t.Name()) }
 		if report, err := s.checkOne(t.Context(), p); err != nil {
 			t.Fatal(err)

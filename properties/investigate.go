@@ -186,7 +186,7 @@ func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt) *program.Pr
 	}
 	allowed := q.engine.Features | q.script.Uses
 	kept := map[string]failure{}
-	small := shrink.Reduce(ctx, &rest, min(48, max(8, q.info.BatchSize/times)), func(candidates []shrink.Candidate) []bool {
+	small := shrink.Reduce(ctx, &rest, min(96, max(8, q.info.BatchSize/2/times)), func(candidates []shrink.Candidate) []bool {
 		var subjects []*subject
 		var places []int
 		for i, c := range candidates {

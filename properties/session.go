@@ -24,13 +24,13 @@ type session struct {
 	info   runners.Info
 	host   program.Host
 	began  time.Time
-	// wake tells triage that there is a failure to look at.
-	wake chan struct{}
 	// hangs says that the engine is proven to, so that further hangs are not waited out.
 	hangs atomic.Bool
 
-	mu     sync.Mutex
-	engine result.Engine
+	mu sync.Mutex
+	// changed is signalled when there is more or less to examine.
+	changed sync.Cond
+	engine  result.Engine
 	// byUses counts programs by the whole set of features that they use.
 	byUses map[program.Features]result.Counts
 	// met holds, for each step, the steps that shared a program with it.
@@ -39,12 +39,16 @@ type session struct {
 	waiting []*failure
 	// explained is a failure that was put down to a cause without being shrunk.
 	explained *failure
+	// examining counts the unexplained failures being examined, until triaged is set.
+	examining   int
+	triaged     bool
+	secondLooks time.Duration
 }
 
 func (c Campaign) begin(ctx context.Context, runner runners.Runner) (*session, error) {
-	s := &session{Campaign: c, runner: runner, info: runner.Info(), began: time.Now(), wake: make(chan struct{}, 1),
+	s := &session{Campaign: c, runner: runner, info: runner.Info(), began: time.Now(),
 		byUses: map[program.Features]result.Counts{}, met: map[oracle.Op]oracle.Ops{}}
-	s.host = cmp.Or(c.Host, s.info.Host)
+	s.host, s.changed.L = cmp.Or(c.Host, s.info.Host), &s.mu
 	wanted := gen.Needed(cmp.Or(c.Features, s.host.Features())) & s.host.Features()
 	present, err := runners.Probe(ctx, runner, wanted)
 	if err != nil {
@@ -118,15 +122,16 @@ func (s *session) runEach(ctx context.Context, run executor, subjects []*subject
 	outcomes := make([]outcome, times)
 	for i, subject := range subjects {
 		for n, trace := range traces[i*times:][:times] {
-			if n > 0 && outcomes[n-1].Verdict != oracle.Undecided && sameRun(trace, outcomes[n-1].trace) && !isEarly(outcomes[n-1]) {
+			if ctx.Err() != nil {
+				return ctx.Err()
+			}
+			if n > 0 && sameRun(trace, outcomes[n-1].trace) && !isEarly(outcomes[n-1]) {
 				outcomes[n] = outcomes[n-1]
 			} else {
 				outcomes[n] = s.judge(subject.program, trace)
 			}
 		}
-		if each(i, outcomes); ctx.Err() != nil {
-			return ctx.Err()
-		}
+		each(i, outcomes)
 	}
 	return nil
 }

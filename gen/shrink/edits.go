@@ -26,8 +26,6 @@ const (
 	simplifying
 )
 
-var passes = []pass{deleting, hoisting, simplifying}
-
 // An editor lists the edits of one pass, outermost first.
 type editor struct {
 	pass    pass
@@ -36,7 +34,11 @@ type editor struct {
 	inside  []program.Syntax
 }
 
-func editsOf(p *program.Program, pass pass) []edit {
+func editsOf(p *program.Program) []edit {
+	return slices.Concat(deleting.edits(p), hoisting.edits(p), simplifying.edits(p))
+}
+
+func (pass pass) edits(p *program.Program) []edit {
 	e := &editor{pass: pass, program: p}
 	if pass == deleting {
 		offer(e, &p.Strict, false)
@@ -251,11 +253,12 @@ func operands(x program.Expr, depth int) (found []program.Expr) {
 }
 
 // simpleGlobals are the names that an edit may bring in, or that stand for nothing by themselves.
-var simpleGlobals = map[string]bool{"Promise": true, "console": true, "setTimeout": true, "clearTimeout": true}
+var simpleGlobals = map[string]bool{"Promise": true, "console": true, "setTimeout": true, "clearTimeout": true, "clearInterval": true}
 
 // simplerNames maps a function to a plainer one that takes the same arguments.
 var simplerNames = map[string]string{
-	"setInterval": "setTimeout", "clearInterval": "clearTimeout", "setImmediate": "setTimeout", "requestAnimationFrame": "setTimeout",
+	"setInterval": "setTimeout", "clearInterval": "clearTimeout", "clearTimeout": "clearInterval",
+	"setImmediate": "setTimeout", "requestAnimationFrame": "setTimeout",
 	"catch": "then", "finally": "then", "allSettled": "all", "return": "next", "throw": "next",
 }
 

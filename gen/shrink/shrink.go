@@ -31,13 +31,7 @@ func Reduce(ctx context.Context, p *program.Program, batch int, test Test) *prog
 		return p
 	}
 	r.best = best
-	for progress := true; progress; {
-		progress = false
-		for _, pass := range passes {
-			for r.sweep(ctx, pass, batch) {
-				progress = true
-			}
-		}
+	for r.sweep(ctx, batch) {
 	}
 	if tidy, ok := r.candidate(renamed(r.best), nil); ok && ctx.Err() == nil && test([]Candidate{tidy})[0] {
 		return tidy.Program
@@ -52,9 +46,9 @@ type reducer struct {
 	test    Test
 }
 
-// sweep tries each edit of one pass, and reports whether any was kept.
-func (r *reducer) sweep(ctx context.Context, pass pass, batch int) (progress bool) {
-	edits := editsOf(r.best.Program, pass)
+// sweep tries each edit, and reports whether any was kept.
+func (r *reducer) sweep(ctx context.Context, batch int) (progress bool) {
+	edits := editsOf(r.best.Program)
 	for next := 0; next < len(edits) && ctx.Err() == nil; {
 		first := next
 		var candidates []Candidate
@@ -68,7 +62,7 @@ func (r *reducer) sweep(ctx context.Context, pass pass, batch int) (progress boo
 			break
 		}
 		if r.adopt(candidates, made) {
-			progress, edits, next = true, editsOf(r.best.Program, pass), first
+			progress, edits, next = true, editsOf(r.best.Program), first
 		}
 	}
 	return progress
@@ -137,6 +131,9 @@ func (s size) compare(other size) int {
 
 func sizeOf(p *program.Program, source string) size {
 	s := size{weight: len(source) - strings.Count(source, " ") + 20*strings.Count(source, "\n")}
+	if strings.Contains(source, "setInterval") && strings.Contains(source, "clearTimeout") {
+		s.weight += 4 // or a reader would take the mismatch for part of the fault
+	}
 	p.Inspect(func(n program.Syntax) bool {
 		switch s.weight += 4; n := n.(type) {
 		case *program.Number:

@@ -37,7 +37,9 @@ var presets = map[string]preset{
 	"deno": {
 		binaries: []string{"deno"}, advice: "install Deno (conda-forge has it as deno)",
 		args: []string{"run", "--quiet", "--no-config", "--no-code-cache", "--allow-read", "--allow-env"}, versionFlag: "--version",
-		host: program.Node, deviations: program.V8, apart: apart{sampled: nodeLikes.sampled},
+		host: program.Node, deviations: program.V8,
+		// Deno's faults with these are races, which a batch shows and a plain script may not.
+		apart: apart{always: program.Rejections | program.Files, sampled: nodeLikes.sampled},
 	},
 	"bun": {
 		binaries: []string{"bun"}, advice: "install Bun (conda-forge has it as bun)",

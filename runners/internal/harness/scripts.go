@@ -62,7 +62,7 @@ func Page(prelude string) string {
 
 // Server returns the script of a Node process that serves chunks.
 func Server(prelude string) string {
-	return link("serveNode(global, "+config(program.Node, prelude)+")", "harness", "node")
+	return link("serveNode(global, "+config(program.Node, prelude)+")", "harness", "node", "node_chunks")
 }
 
 // A Shell writes files for an engine that runs one file and ends.
@@ -80,7 +80,7 @@ type Shell struct {
 func (s Shell) Chunk(chunk batch.Chunk) string {
 	if s.Host == program.Node {
 		// Bun drops a 'use strict' from any function that it finds in a file.
-		return s.harness("nodeChunkHost") + ".evaluate(" + literal(run(chunk)) + ");\n"
+		return s.harness("nodeChunkHost", "node_chunks") + ".evaluate(" + literal(run(chunk)) + ");\n"
 	}
 	return "(function (harness) {\n" + run(chunk) + "\n})(" + s.harness("") + ");\n"
 }
@@ -99,14 +99,14 @@ func (s Shell) Plain(script batch.Script) string {
 // prologue matches the start of a script up to its 'use strict'.
 var prologue = regexp.MustCompile(`^(?:\s|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*['"]use strict['"];?`)
 
-func (s Shell) harness(nodeHost string) string {
+func (s Shell) harness(nodeHost string, more ...string) string {
 	host, file := "shellHost(global, "+cmp.Or(s.BareTimer, "null")+")", "shell"
 	if s.Host == program.Node {
 		host, file = nodeHost+"(global, config)", "node"
 	} else if s.Embedded {
 		host = "embeddedHost(global)"
 	}
-	return link(fmt.Sprintf("((config) => createHarness(global, %s, config))(%s)", host, config(s.Host, s.Prelude)), "harness", file)
+	return link(fmt.Sprintf("((config) => createHarness(global, %s, config))(%s)", host, config(s.Host, s.Prelude)), append(more, "harness", file)...)
 }
 
 // Load returns the command that has a page replay the script that its server holds.

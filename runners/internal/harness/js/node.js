@@ -15,7 +15,8 @@ function nodeHost(global, config) {
   const task = (fn) => { if (tasks.push(fn) === 1) setImmediate(turn); };
 
   // What waits in a stream's buffer is lost when an uncaught error ends the process.
-  const pipe = process.stdout._handle;
+  // Bun's console has no such stream, and making one would double its start.
+  const pipe = !process.isBun && process.stdout._handle;
   if (pipe && pipe.setBlocking) pipe.setBlocking(true);
 
   return {
@@ -29,78 +30,4 @@ function nodeHost(global, config) {
 function supplyRequire(global) {
   const Module = typeof require === 'function' ? require('module') : global.process.getBuiltinModule('module');
   global.require = (Module.createRequire || Module.createRequireFromPath)(global.process.cwd() + '/prelude.js');
-}
-
-// nodeChunkHost is nodeHost for a process that runs many programs. An uncaught error
-// silences the program that it would have ended. Among programs that run side by
-// side nothing tells whose it is, so the chunk is refused.
-function nodeChunkHost(global, config) {
-  const { Function, process } = global;
-  const events = ['uncaughtException', 'unhandledRejection', 'rejectionHandled'];
-  let silence;
-  const host = Object.assign(nodeHost(global, config), {
-    done() {},
-    enter(job, given) { silence = given; },
-    // An error that left the immediate would put the next one ahead of the microtasks.
-    main(program) {
-      try {
-        program.call({});
-      } catch (error) {
-        try {
-          process.emit('uncaughtException', error, 'uncaughtException');
-        } catch (fatal) {
-          host.refuse(fatal);
-        }
-      }
-    },
-    refuse(error) {
-      host.write(config.mark + 'refused ' + JSON.stringify(error instanceof Error ? error.message : typeof error));
-      host.done();
-    },
-    evaluate(command, harness) {
-      try {
-        new Function('harness', 'require', 'module', 'exports', '__filename', '__dirname', command)(
-          harness, require, module, exports, __filename, __dirname);
-      } catch (error) {
-        host.refuse(error);
-      }
-    },
-    checkpoint() {
-      const kept = events.map((event) => process.listeners(event));
-      return () => events.forEach((event, i) => process.listeners(event).forEach((listener) => {
-        if (!kept[i].includes(listener)) process.removeListener(event, listener);
-      }));
-    },
-  });
-  process.on('uncaughtException', (error) => {
-    if (process.listenerCount('uncaughtException') === 1) (silence || host.refuse)(error);
-  });
-  return host;
-}
-
-// serveNode runs chunks from standard input, each after its length in ten digits. It
-// reads while blocking, so that the pipe does not keep the loop from being idle.
-function serveNode(global, config) {
-  const { readSync, writeSync } = require('fs');
-  const { Buffer, process } = global;
-  const host = nodeChunkHost(global, config);
-  let unsent = '';
-
-  function flush() {
-    const bytes = Buffer.from(unsent);
-    unsent = '';
-    for (let sent = 0; sent < bytes.length;) sent += writeSync(1, bytes, sent);
-  }
-  function read(length) {
-    const bytes = Buffer.allocUnsafe(length);
-    for (let got = 0; got < length;) got += readSync(0, bytes, got, length - got) || process.exit();
-    return bytes.toString();
-  }
-  host.write = (record) => { if ((unsent += record + '\n').length > config.buffer) flush(); };
-  host.done = () => {
-    flush();
-    harness.evaluate(read(+read(10)));
-  };
-  const harness = createHarness(global, host, config);
-  host.whenIdle({}, host.done);
 }

@@ -1,0 +1,95 @@
+package properties_test
+
+import (
+	"flag"
+	"os"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/loopcheck/loopcheck/gen"
+	"github.com/loopcheck/loopcheck/oracle"
+	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/properties"
+	"github.com/loopcheck/loopcheck/reports/result"
+	"github.com/loopcheck/loopcheck/reports/text"
+	"github.com/loopcheck/loopcheck/runners"
+	"github.com/loopcheck/loopcheck/runners/enginetest"
+)
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line can still change it
+	_ = flag.Set("rapid.nofailfile", "true")
+	os.Exit(m.Run())
+}
+
+func FuzzGoja(f *testing.F)   { properties.Campaign{}.Fuzz(f, enginetest.Open(f, "goja")) }
+func FuzzChrome(f *testing.F) { properties.Campaign{}.Fuzz(f, enginetest.Open(f, "chrome")) }
+
+func TestEveryTraceIsLegal(t *testing.T) {
+	for _, name := range []string{"goja", "chrome"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			runner, programs := enginetest.Open(t, name), gen.Programs(program.Web, program.Core)
+			rapid.Check(t, func(r *rapid.T) {
+				p := programs.Draw(r, "program")
+				traces, err := runner.Run(t.Context(), []runners.Script{{Source: p.String(), Uses: p.Uses()}})
+				if err != nil {
+					r.Fatal(err)
+				}
+				if j, err := oracle.Judge(p, program.Web, traces[0], runner.Info().Deviations); err != nil || j.Verdict == oracle.Violates {
+					r.Fatalf("%+v, %v", j.Violation, err)
+				}
+			})
+		})
+	}
+}
+
+func run(t *testing.T, c properties.Campaign, runner runners.Runner) result.Engine {
+	t.Helper()
+	got, err := c.Run(t.Context(), runner)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return got
+}
+
+func TestSoundEnginesRaiseNoAlarm(t *testing.T) {
+	for name, programs := range map[string]int{"goja": 1000, "chrome": 1000, "node": 500, "node26": 500} {
+		t.Run(name, func(t *testing.T) {
+			got := run(t, properties.Campaign{Seed: 1, Programs: programs, NoCorpus: true}, enginetest.Open(t, name))
+			for _, f := range got.Findings {
+				t.Error(text.Finding(got, f))
+			}
+			if got.Conforming+got.Deviating < programs-1 {
+				t.Errorf("%+v", got.Counts)
+			}
+		})
+	}
+}
+
+func TestTheStockLoopRunsEqualTimersOutOfOrder(t *testing.T) {
+	got := run(t, properties.Campaign{Seed: 1, Programs: 300, Features: program.Timeouts, NoCorpus: true}, enginetest.Open(t, "goja-nodejs"))
+	if !slices.ContainsFunc(got.Findings, func(f result.Finding) bool { return f.Rule == string(oracle.TimerOrder) && f.Lines() <= 4 }) {
+		t.Errorf("found %+v", got.Findings)
+	}
+}
+
+func TestStrictnessMakesADeviationAFinding(t *testing.T) {
+	chrome := enginetest.Open(t, "chrome")
+	source := oracle.Describe(program.CaptureNotFirst).Witness
+	witness, err := program.Parse("witness.js", source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := []properties.File{{Program: witness, Source: source}}
+	lenient, err := properties.Campaign{Repeat: 1}.RunFiles(t.Context(), chrome, files)
+	if err != nil || len(lenient.Findings) > 0 || lenient.Deviations[program.CaptureNotFirst] != 1 {
+		t.Errorf("by default: %+v, %v", lenient, err)
+	}
+	strict, err := properties.Campaign{Repeat: 1, Strict: true}.RunFiles(t.Context(), chrome, files)
+	if err != nil || len(strict.Findings) != 1 || strict.Findings[0].Operation != program.CaptureNotFirst.String() {
+		t.Errorf("strictly: %+v, %v", strict, err)
+	}
+}
