@@ -61,7 +61,8 @@ func Judge(p *program.Program, host program.Host, trace program.Trace, allowed p
 			return j, err
 		}
 		if j.Verdict != Violates {
-			return Judgement{Verdict: Violates, Deviations: j.Deviations, Ops: j.Ops, Violation: earlyTimer(trace, timed.matched)}, nil
+			s.settings.Deviations = j.Deviations
+			return Judgement{Verdict: Violates, Deviations: j.Deviations, Ops: j.Ops, Violation: s.earlyTimer(trace, timed.matched)}, nil
 		}
 	}
 	return s.diagnose(trace.Lines)

@@ -186,6 +186,14 @@ func TestStamps(t *testing.T) {
 	}
 }
 
+func TestStampsShowASilentTimerBeingPassed(t *testing.T) {
+	p := parse(t, helpers+`let n = 0; const id = setInterval(() => { A(); if (n++) clearInterval(id); setTimeout(() => n, 10); }, 10)`)
+	j, err := oracle.Judge(p, program.Web, program.Trace{Lines: []string{"A", "A"}, Stamps: []float64{19, 20}}, 0)
+	if err != nil || j.Verdict != oracle.Violates || j.Violation.Rule != oracle.TimerOrder {
+		t.Errorf("%v %+v, %v", j.Verdict, j.Violation, err)
+	}
+}
+
 func TestOutputThatDependsOnTheClockIsUndecided(t *testing.T) {
 	for _, source := range []string{
 		`const t = Date.now(); setTimeout(() => console.log(Date.now() - t), 10)`,

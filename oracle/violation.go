@@ -21,9 +21,15 @@ type Violation struct {
 	Summary string
 }
 
-func earlyTimer(trace program.Trace, at int) *Violation {
-	return &Violation{Rule: TimerEarly, Legal: at, Expected: trace.Lines,
-		Summary: fmt.Sprintf("%q was printed after %.1f ms, before its timer's delay had passed", trace.Lines[at], trace.Stamps[at])}
+// earlyTimer describes a trace whose order is legal, but whose times are not.
+func (s *search) earlyTimer(trace program.Trace, at int) *Violation {
+	v := &Violation{Rule: TimerEarly, Legal: at, Expected: trace.Lines}
+	reason := "before its timer's delay had passed"
+	if s.fitsAnyTimerOrder(goal{lines: trace.Lines, stamps: trace.Stamps}) {
+		v.Rule, reason = TimerOrder, "so its timer passed an earlier one that prints nothing"
+	}
+	v.Summary = fmt.Sprintf("%q was printed after %.1f ms, %s", trace.Lines[at], trace.Stamps[at], reason)
+	return v
 }
 
 // diagnose finishes the run that came nearest to the observed lines, and names the
@@ -42,22 +48,22 @@ func (s *search) diagnose(observed []string) (Judgement, error) {
 	}
 	v.Legal = commonPrefix(v.Expected, observed)
 	v.Rule, v.Summary = parting{lines, v.Expected[v.Legal:], observed[v.Legal:], v.Legal}.explain()
-	if v.Rule != TimerOrder && (outcome.Ops.Has(step.Timeout) || outcome.Ops.Has(step.Interval)) {
-		s.blameTimers(v, observed)
+	timers := outcome.Ops.Has(step.Timeout) || outcome.Ops.Has(step.Interval)
+	if v.Rule != TimerOrder && timers && s.fitsAnyTimerOrder(goal{lines: observed}) {
+		v.Rule, v.Summary = TimerOrder, fmt.Sprintf("line %d can only be explained by timers that ran out of order", v.Legal+1)
 	}
 	return Judgement{Verdict: Violates, Deviations: nearest.deviations, Ops: outcome.Ops, Violation: v}, nil
 }
 
-// blameTimers renames a violation that timers out of order would explain. When they
-// print nothing, or print alike, only some later effect shows.
-func (s *search) blameTimers(v *Violation, observed []string) {
+// fitsAnyTimerOrder reports whether timers out of order would explain a violation.
+// When they print nothing, or print alike, only some later effect shows.
+func (s *search) fitsAnyTimerOrder(g goal) (fits bool) {
 	s.settings.AnyTimerOrder, s.budget = true, searchWork/50
-	s.explore(goal{lines: observed}, func(outcome loop.Outcome) bool {
-		if outcome.Err == nil {
-			v.Rule, v.Summary = TimerOrder, fmt.Sprintf("line %d can only be explained by timers that ran out of order", v.Legal+1)
-		}
+	s.explore(g, func(outcome loop.Outcome) bool {
+		fits = outcome.Err == nil
 		return false
 	})
+	return fits
 }
 
 // A parting is the place where a trace leaves the expected run.

@@ -145,7 +145,7 @@ func (s *session) add(c *cause, f *failure) {
 		return
 	}
 	old := s.causes[i]
-	if len(c.Source) < len(old.Source) && (c.Standalone || !old.Standalone) && c.Repeats > 0 {
+	if cmp.Or(c.Lines()-old.Lines(), len(c.Source)-len(old.Source)) < 0 && (c.Standalone || !old.Standalone) && c.Repeats > 0 {
 		s.causes[i], old, c = c, c, old
 	}
 	old.Programs, old.Known = old.Programs+c.Programs, old.Known || c.Known

@@ -138,7 +138,10 @@ func (s *session) runEach(ctx context.Context, run executor, subjects []*subject
 
 func sameRun(a, b program.Trace) bool { return a.End == b.End && slices.Equal(a.Lines, b.Lines) }
 
-func isEarly(o outcome) bool { return o.Violation != nil && o.Violation.Rule == oracle.TimerEarly }
+// isEarly reports whether only the stamps of a run are at fault.
+func isEarly(o outcome) bool {
+	return o.Violation != nil && o.trace.End == program.Idle && slices.Equal(o.Violation.Expected, o.trace.Lines)
+}
 
 // worst returns the outcome that says most against the engine.
 func worst(outcomes []outcome) outcome {

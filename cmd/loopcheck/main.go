@@ -37,13 +37,17 @@ A file named - is standard input.`
 var errViolation = errors.New("violation")
 
 func main() {
-	// A campaign makes much garbage and keeps little, so collecting less often pays.
-	// The limit keeps a program that hoards memory from being given many times as much.
+	tuneCollector()
+	os.Exit(run(os.Args[1:]))
+}
+
+// tuneCollector has it run less often, since a campaign makes much garbage and keeps little.
+// The limit keeps a program that hoards memory from being given many times as much.
+func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(1600)
 		debug.SetMemoryLimit(220 << 20)
 	}
-	os.Exit(run(os.Args[1:]))
 }
 
 func run(args []string) int {

@@ -32,6 +32,8 @@ type editor struct {
 	program *program.Program
 	edits   []edit
 	inside  []program.Syntax
+	// logging says that the node being visited is a call of console.log.
+	logging bool
 }
 
 func editsOf(p *program.Program) []edit {
@@ -48,9 +50,19 @@ func (pass pass) edits(p *program.Program) []edit {
 	}
 	e.Stmts(&p.Body)
 	for i := 0; i < len(e.inside); i++ {
+		e.logging = isLog(e.inside[i])
 		program.Visit(e.inside[i], e)
 	}
 	return e.edits
+}
+
+func isLog(n program.Syntax) bool {
+	call, ok := n.(*program.Call)
+	if !ok {
+		return false
+	}
+	method, ok := call.Callee.(*program.Member)
+	return ok && method.Name == "log"
 }
 
 func offer[T any](e *editor, place *T, with T) {
@@ -175,7 +187,7 @@ func (e *editor) simplifyStmt(place *program.Stmt) {
 func (e *editor) Exprs(list *[]program.Expr) {
 	for i := range *list {
 		// Strings are what tells the lines of an output apart.
-		if _, isText := (*list)[i].(*program.String); isText {
+		if _, isText := (*list)[i].(*program.String); isText && e.logging {
 			continue
 		}
 		if e.Expr(&(*list)[i]); e.pass == simplifying {

@@ -63,6 +63,10 @@ func (f Finding) aboutValues() bool {
 	return f.Rule == "wrong-value" || f.Rule == "lost-callback" || f.Rule == "extra-callback"
 }
 
+func (f Finding) aboutOrder() bool {
+	return strings.HasSuffix(f.Rule, "-order") || f.Rule == "microtask-checkpoint" || f.Rule == "run-to-completion"
+}
+
 // AccountsFor reports whether other is likely to have the same cause as f: it needs
 // f's operation, and goes wrong in a way that f's fault would bring about.
 func (f Finding) AccountsFor(other Finding) bool {
@@ -75,6 +79,9 @@ func (f Finding) AccountsFor(other Finding) bool {
 	if f.Rule != other.Rule {
 		if f.aboutValues() {
 			return other.aboutValues() && f.Operation == other.Operation
+		}
+		if other.aboutOrder() { // what a late job is seen against decides which rule is broken
+			return f.aboutOrder() && (f.Operation == other.Operation || f.Rule == "job-order" && f.Feature == other.Feature)
 		}
 		return other.aboutValues() && other.Racing && f.Rule != "crash" && f.Rule != "hang"
 	}

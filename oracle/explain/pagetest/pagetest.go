@@ -73,6 +73,14 @@ func (tab Tab) Click(selectors ...string) {
 	}
 }
 
+// Follow clicks on a link, and waits for its page.
+func (tab Tab) Follow(selector string) {
+	tab.t.Helper()
+	if _, err := chromedp.RunResponse(tab.ctx, chromedp.Click(chromedp.CSS(selector))); err != nil {
+		tab.t.Fatal(err)
+	}
+}
+
 // Press types the keys.
 func (tab Tab) Press(keys string) {
 	tab.t.Helper()

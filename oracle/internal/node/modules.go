@@ -34,15 +34,19 @@ func (h *host) installModules() {
 		if _, isNumber := args.At(0).(js.Number); len(args) > 2 || !isNumber && args.At(0) != nil {
 			h.Refuse("timers/promises with options, or a delay that is no number")
 		}
-		h.Note(step.TimerPromise)
-		return h.promise(func(resolve js.Value) { h.setTimer(resolve, args.At(0), args.From(1), false) })
+		return h.promise(func(resolve js.Value) {
+			h.setTimer(resolve, args.At(0), args.From(1), false)
+			h.Note(step.TimerPromise)
+		})
 	})
 	h.Method(timerPromises, "setImmediate", 1, func(_ js.Value, args js.Args) js.Value {
 		if len(args) > 1 {
 			h.Refuse("timers/promises with options")
 		}
-		h.Note(step.TimerPromise)
-		return h.promise(func(resolve js.Value) { h.setImmediate(resolve, args) })
+		return h.promise(func(resolve js.Value) {
+			h.setImmediate(resolve, args)
+			h.Note(step.TimerPromise)
+		})
 	})
 	h.Require = func(name string) js.Value {
 		found := h.modules[strings.TrimPrefix(name, "node:")]

@@ -55,7 +55,8 @@ func (h *host) fetch(_ js.Value, args js.Args) js.Value {
 			r.signal = js.This[*signal](h.Machine, s)
 		}
 	}
-	if h.Note(step.Fetch); r.signal != nil && r.signal.aborted() {
+	if r.signal != nil && r.signal.aborted() {
+		h.Note(step.Fetch)
 		p.Reject(r.signal.reason)
 		return &p.Object
 	}
@@ -64,7 +65,7 @@ func (h *host) fetch(_ js.Value, args js.Args) js.Value {
 		o.Slot = r
 		p.Resolve(o)
 	})
-	if r.signal != nil {
+	if h.Note(step.Fetch); r.signal != nil {
 		r.signal.algorithms = append(r.signal.algorithms, func() {
 			if slices.Contains(h.loose, task) {
 				h.loose = loop.Remove(h.loose, task)
@@ -95,7 +96,7 @@ func (h *host) readBody(r *response, convert func(string) js.Value) js.Value {
 			p.Resolve(c.Value)
 		}
 	}
-	switch h.Note(step.ReadBody); {
+	switch {
 	case r.used:
 		p.Reject(h.NewError("TypeError"))
 	case !hasBody && !h.Deviates(program.NullBodyTask):
@@ -104,5 +105,6 @@ func (h *host) readBody(r *response, convert func(string) js.Value) js.Value {
 		r.used = hasBody
 		h.queue(&h.loose, step.Response, 1, nil, settle)
 	}
+	h.Note(step.ReadBody)
 	return &p.Object
 }

@@ -1,0 +1,105 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/properties"
+	"github.com/loopcheck/loopcheck/reports/result"
+	"github.com/loopcheck/loopcheck/reports/text"
+	"github.com/loopcheck/loopcheck/runners/enginetest"
+)
+
+var soak = flag.Duration("soak", 0, "how long TestSoak runs")
+
+// TestSoak runs campaigns on three engines at once, and watches what they hold on to.
+func TestSoak(t *testing.T) {
+	if *soak == 0 {
+		t.Skip("needs -soak, as in: go test ./cmd/loopcheck -run Soak -v -timeout 0 -soak 20m")
+	}
+	const oursMB, allMB = 300, 1500
+	tuneCollector()
+	temp, goroutines := enginetest.TempDir(t), runtime.NumGoroutine()
+	t.Setenv("TMPDIR", temp)
+	t.Run("campaigns", func(t *testing.T) {
+		var campaigns sync.WaitGroup
+		defer campaigns.Wait()
+		seed := uint64(time.Now().Unix())
+		for _, name := range []string{"goja", "chrome", "node"} {
+			runner := enginetest.Open(t, name)
+			campaigns.Go(func() {
+				got, err := properties.Campaign{Seed: seed, Duration: *soak}.Run(t.Context(), runner)
+				t.Logf("%s, seed %d: %+v, %d restarts", name, seed, got.Counts, got.Restarts)
+				expectNoAlarm(t, got, err)
+			})
+		}
+		const parts, samples = 10, 30
+		for part := range parts {
+			ours, all := 0, 0
+			for range samples {
+				time.Sleep(*soak / parts / samples)
+				own := enginetest.ProcNumber(os.Getpid(), "smaps_rollup", "Rss")
+				sum := own
+				for _, id := range enginetest.Started("") {
+					sum += enginetest.ProcNumber(id, "smaps_rollup", "Pss") // shared pages count once
+				}
+				ours, all = max(ours, own>>10), max(all, sum>>10)
+			}
+			if t.Logf("part %d: at most %d MB, and %d MB with the engines", part+1, ours, all); ours > oursMB || all > allMB {
+				t.Errorf("over %d MB or %d MB", oursMB, allMB)
+			}
+		}
+	})
+	time.Sleep(time.Second) // for what was told to stop
+	if files, _ := os.ReadDir(temp); len(files)+len(enginetest.Started("")) > 0 || runtime.NumGoroutine() > goroutines {
+		t.Errorf("left: %v, the processes %v, and %d goroutines from %d", files, enginetest.Started(""), runtime.NumGoroutine(), goroutines)
+	}
+}
+
+func expectNoAlarm(t *testing.T, got result.Engine, err error) {
+	t.Helper()
+	if err != nil {
+		t.Error(err)
+	}
+	for _, f := range got.Findings {
+		t.Error(text.Finding(got, f))
+	}
+}
+
+// The test is not parallel, so all that this process has started is the one engine's.
+func TestACampaignOutlivesItsEngine(t *testing.T) {
+	for _, c := range []struct{ engine, victim string }{{"chrome", "--user-data-dir"}, {"chrome", "--type=renderer"}, {"node", ".cjs"}} {
+		t.Run(c.engine+c.victim, func(t *testing.T) {
+			const programs = 600
+			runner := enginetest.Open(t, c.engine)
+			campaign := properties.Campaign{Seed: 1, Programs: programs, Features: program.Core, NoCorpus: true}
+			// The first kill that lands in mid-run counts as a restart, and is the last.
+			killing, stop := context.WithCancel(t.Context())
+			var killer sync.WaitGroup
+			killer.Go(func() {
+				for runner.Restarts() == 0 && killing.Err() == nil {
+					if victims := enginetest.Started(c.victim); len(victims) > 0 {
+						_ = syscall.Kill(slices.Max(victims), syscall.SIGKILL) // it may just have ended
+					}
+					time.Sleep(700 * time.Millisecond)
+				}
+			})
+			defer killer.Wait()
+			defer stop()
+			for try := 0; runner.Restarts() == 0; try++ {
+				got, err := campaign.Run(t.Context(), runner)
+				if expectNoAlarm(t, got, err); got.Programs != programs || try == 20 {
+					t.Fatalf("try %d: %+v", try, got.Counts)
+				}
+			}
+		})
+	}
+}
