@@ -1,11 +1,9 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"os"
 	"runtime"
-	"slices"
 	"sync"
 	"syscall"
 	"testing"
@@ -80,23 +78,17 @@ func TestACampaignOutlivesItsEngine(t *testing.T) {
 		t.Run(c.engine+c.victim, func(t *testing.T) {
 			const programs = 600
 			runner := enginetest.Open(t, c.engine)
-			campaign := properties.Campaign{Seed: 1, Programs: programs, Features: program.Core, NoCorpus: true}
-			// The first kill that lands in mid-run counts as a restart, and is the last.
-			killing, stop := context.WithCancel(t.Context())
-			var killer sync.WaitGroup
-			killer.Go(func() {
-				for runner.Restarts() == 0 && killing.Err() == nil {
-					if victims := enginetest.Started(c.victim); len(victims) > 0 {
-						_ = syscall.Kill(slices.Max(victims), syscall.SIGKILL) // it may just have ended
-					}
-					time.Sleep(700 * time.Millisecond)
-				}
-			})
-			defer killer.Wait()
-			defer stop()
+			// A kill that hits nothing at work costs no restart, and is tried again.
 			for try := 0; runner.Restarts() == 0; try++ {
+				killed := false
+				campaign := properties.Campaign{Seed: 1, Programs: programs, Features: program.Core, NoCorpus: true}
+				campaign.Progress = func(soFar func() result.Engine) {
+					if victims := enginetest.Started(c.victim); !killed && soFar().Programs > 0 && len(victims) > 0 {
+						killed = syscall.Kill(victims[(len(victims)-1+try)%len(victims)], syscall.SIGKILL) == nil
+					}
+				}
 				got, err := campaign.Run(t.Context(), runner)
-				if expectNoAlarm(t, got, err); got.Programs != programs || try == 20 {
+				if expectNoAlarm(t, got, err); got.Programs != programs || try == 30 {
 					t.Fatalf("try %d: %+v", try, got.Counts)
 				}
 			}

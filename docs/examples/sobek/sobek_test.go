@@ -10,7 +10,8 @@ import (
 	"github.com/loopcheck/loopcheck/properties"
 )
 
-var engine = properties.Engine{Name: "sobek", Run: func(script string) (string, error) {
+// known.txt holds the faults that sobek has today. LOOPCHECK_UPDATE=1 go test writes it.
+var engine = properties.Engine{Name: "sobek", Known: "known.txt", Programs: 500, Run: func(script string) (string, error) {
 	var output strings.Builder
 	vm := sobek.New()
 	console := map[string]func(string){"log": func(line string) { output.WriteString(line + "\n") }}
