@@ -19,7 +19,7 @@ import (
 const measuringRuns, racingRuns, freshRuns = 20, 6, 4
 
 // maxShrinkTime bounds the shrinking of one failure.
-const maxShrinkTime = 20 * time.Second
+const maxShrinkTime = 30 * time.Second
 
 // An inquiry shrinks one failure in place.
 type inquiry struct {

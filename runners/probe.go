@@ -78,6 +78,22 @@ func needs(functions ...string) Script {
 // Probe returns those of the features that the engine has, after any prelude and
 // transform. It tests that a feature is present, and never that it is right.
 func Probe(ctx context.Context, runner Runner, features program.Features) (program.Features, error) {
+	has, err := probeTogether(ctx, runner, features&^program.Modules)
+	alone := features & program.Modules
+	if err != nil {
+		alone = features
+	}
+	// The runner has run a script before, so an error is a transformer refusing some syntax.
+	for feature := range alone.Each() {
+		found, err := probeTogether(ctx, runner, feature)
+		if has |= found; err != nil && (ctx.Err() != nil || feature == program.Sync) {
+			return 0, err
+		}
+	}
+	return has, nil
+}
+
+func probeTogether(ctx context.Context, runner Runner, features program.Features) (program.Features, error) {
 	asked := slices.Collect(features.Each())
 	scripts := make([]Script, len(asked))
 	for i, feature := range asked {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/enginetest"
 )
@@ -43,7 +44,12 @@ func TestRecipes(t *testing.T) {
 	for _, recipe := range recipes {
 		name, _, _ := strings.Cut(recipe, "\n")
 		t.Run(name, func(t *testing.T) {
-			checkAll(t, follow(t, recipe), newSample(t, "witness", witnesses[name], "false"), newSample(t, "ordinary", ordinary, "first\nwoke"))
+			runner := follow(t, recipe)
+			// Some transformers refuse the probe for modules, which must not stop a campaign.
+			if has, err := runners.Probe(t.Context(), runner, program.Async|program.Modules); err != nil || !has.Has(program.Async) {
+				t.Errorf("the probes found %v, %v", has, err)
+			}
+			checkAll(t, runner, newSample(t, "witness", witnesses[name], "false"), newSample(t, "ordinary", ordinary, "first\nwoke"))
 		})
 	}
 }
