@@ -82,8 +82,8 @@ func (b *builder) ended(e env, percent int, body []stmt) []stmt {
 		return append(body, throw(b.reason()))
 	case e.loops && b.chance(70):
 		return append(body, &p.Branch{Continue: b.chance(20)})
-	case e.returns && b.chance(10):
-		return append(body, give(nil))
+	case e.returns && b.chance(20): // nothing, in both spellings
+		return append(body, give(oneOf(b, nil, id("undefined"))))
 	case e.returns && e.async && b.chance(20):
 		return append(body, give(await(b.awaited(e))))
 	case e.returns && e.adopts:

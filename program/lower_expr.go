@@ -97,6 +97,9 @@ func (l *lowerer) expr(e ast.Expression) Expr {
 	case *ast.AwaitExpression:
 		return &Await{at, l.expr(e.Argument)}
 	case *ast.YieldExpression:
+		if e.Delegate && e.Argument == nil {
+			l.fail(at, "syntax error: yield* needs a value")
+		}
 		return &Yield{at, e.Delegate, l.expr(e.Argument)}
 	case *ast.RegExpLiteral:
 		l.refuse(at, "a regular expression")

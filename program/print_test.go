@@ -77,6 +77,7 @@ func TestRefusals(t *testing.T) {
 		"await 1;\nx = /a/":            "test.js:2:5: a regular expression",
 		"let a; var a":                 "a is already declared",
 		"function f(a) { let a }":      "a is already declared",
+		"function* f() { yield*; }":    "yield* needs a value",
 		"const a":                      "syntax error",
 		"'use strict'; arguments = 1":  "cannot be bound",
 		"function f() { super.x }":     "super",

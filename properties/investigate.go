@@ -199,6 +199,8 @@ func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt) *program.Pr
 				subjects, places = append(subjects, v), append(places, i)
 			}
 		}
+		// A transformer may refuse an odd candidate, which is no reason to end the campaign.
+		defer func(before error) { q.err = before }(q.err)
 		passed := make([]bool, len(candidates))
 		for i, shown := range q.failing(ctx, subjects, times) {
 			if passed[places[i]] = len(shown) > 0; len(shown) > 0 {

@@ -81,7 +81,7 @@ func (f Finding) AccountsFor(other Finding) bool {
 			return other.aboutValues() && f.Operation == other.Operation
 		}
 		if other.aboutOrder() { // what a late job is seen against decides which rule is broken
-			return f.aboutOrder() && (f.Operation == other.Operation || f.Rule == "job-order" && f.Feature == other.Feature)
+			return f.aboutOrder() && f.Operation == other.Operation
 		}
 		return other.aboutValues() && other.Racing && f.Rule != "crash" && f.Rule != "hang"
 	}

@@ -78,6 +78,8 @@ func (r *run) chunk(ctx context.Context, lane Lane, ids []int) (failed bool, err
 	case len(ids) == 1:
 		group.Go(func() error { return r.alone(ctx, ids[0]) })
 	default:
+		// Where scripts take turns, an uncaught error is known for whose it is and spoils no chunk.
+		lane.Together = lane.Together && failure.End != program.Idle
 		for part := range slices.Chunk(ids, (len(ids)+fanOut-1)/fanOut) {
 			group.Go(func() error {
 				_, err := r.chunk(ctx, lane, part)
