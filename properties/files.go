@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/program"
@@ -17,8 +18,8 @@ type File struct {
 	Source  string
 }
 
-// fileRuns is how often a file is run by default, since a fault may be a race.
-const fileRuns = 8
+// A fault may be a race, so by default a file is run fileRuns times, and more while that is quick.
+const fileRuns, mostFileRuns, quickFile = 8, 100, 500 * time.Millisecond
 
 // RunFiles tests an engine with the given files in place of generated programs. Each
 // runs as a plain script in a fresh engine. It is an error if the engine lacks what a
@@ -63,8 +64,12 @@ func (s *session) checkFile(ctx context.Context, file *subject) error {
 		return fmt.Errorf("%s uses %v, which %s does not have", file.origin.File, missing, s.info.Name)
 	}
 	var seen outcome
-	for done := 0; done < cmp.Or(s.Repeat, fileRuns) && seen.Verdict != oracle.Violates; done += freshRuns {
-		times := min(freshRuns, cmp.Or(s.Repeat, fileRuns)-done)
+	runs, start := cmp.Or(s.Repeat, mostFileRuns), time.Now()
+	for done := 0; done < runs && seen.Verdict != oracle.Violates; done += freshRuns {
+		if s.Repeat == 0 && done >= fileRuns && time.Since(start) > quickFile {
+			break
+		}
+		times := min(freshRuns, runs-done)
 		err := s.runEach(ctx, s.replayEach, []*subject{file}, times, func(_ int, outcomes []outcome) { seen = worst(append(outcomes, seen)) })
 		if err != nil {
 			return err

@@ -38,6 +38,10 @@ func (s *session) replayEach(ctx context.Context, scripts []runners.Script) ([]p
 	traces := make([]program.Trace, len(scripts))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	// Busy-waits on every core would starve the engine's own threads, and hide their races.
+	if scripts[0].Uses.Has(program.LongTasks) {
+		group.SetLimit(max(1, runtime.GOMAXPROCS(0)/2))
+	}
 	for i, script := range scripts {
 		group.Go(func() (err error) {
 			traces[i], err = s.runner.Replay(ctx, script)
@@ -74,7 +78,7 @@ func (s *session) investigateBy(ctx context.Context, f *failure, run executor) (
 	}
 	if q.repeats == 0 { // some faults show only once in a process
 		q.run = s.replayEach
-		if q.measure(ctx, freshRuns); q.repeats == 0 {
+		if q.measure(ctx, measuringRuns); q.repeats == 0 {
 			q.tries += measuringRuns
 		}
 	}

@@ -30,7 +30,7 @@ type checkCommand struct {
 	Programs *uint         `placeholder:"N" help:"How many programs to generate, over all shards."`
 	Duration time.Duration `placeholder:"D" help:"How long to run, such as 90s or 10m. The default is 3s, unless --programs is given."`
 	Start    uint          `placeholder:"N" help:"The number of the first program."`
-	Repeat   uint          `placeholder:"N" help:"Run each program so many times, to catch a race. The default is 1, and 8 for a file."`
+	Repeat   uint          `placeholder:"N" help:"Run each program so many times, to catch a race. The default is 1, and from 8 to 100 for a file."`
 	Shard    result.Shard  `placeholder:"I/N" help:"Run part I of N of the campaign, counting from 1."`
 	Strict   bool          `help:"Count known deviations from the standards as violations."`
 	Known    string        `placeholder:"FILE" help:"A file of accepted findings, which do not fail the run."`
