@@ -97,6 +97,7 @@ var nodeOrders = []orders{
 	{"zero is one", `setTimeout(A, 1); setTimeout(B, 0)`, legal("A B"), illegal{"B A": oracle.TimerOrder}},
 	{"timer and immediate race", `setTimeout(A); setImmediate(B)`, legal("A B", "B A"), nil},
 	{"unless the timer is overdue", `setTimeout(A); setImmediate(B); busy(10)`, legal("A B"), illegal{"B A": oracle.PhaseOrder}},
+	{"but not from a module", "// loopcheck: module\n" + `setTimeout(A); setImmediate(B); busy(10)`, legal("B A", "A B"), nil},
 	{"from a timer the immediate is first", `setTimeout(() => { setTimeout(A); setImmediate(B); busy(5); })`, legal("B A"), illegal{"A B": oracle.PhaseOrder}},
 	{"unless the last drain starts a timer while one waits", `setTimeout(() => { setTimeout(A); setImmediate(B); queueMicrotask(() => setTimeout(M, 9)); })`,
 		legal("B A M", "A B M", "A M B"), nil},
@@ -113,6 +114,8 @@ var nodeOrders = []orders{
 		legal("A B A M"), illegal{"A B M A": oracle.TimerOrder}},
 	{"a throw may skip the checkpoint", `process.on('uncaughtException', C); setTimeout(() => { queueMicrotask(M); throw 1; }); setTimeout(B)`,
 		legal("C B M", "C M B"), nil},
+	{"a throw repeats the check phase", `process.on('uncaughtException', C);
+		setImmediate(() => { setTimeout(A); setImmediate(B); busy(9); throw 1; })`, legal("C B A", "C A B"), nil},
 	{"an uncaught error ends the process", `setTimeout(() => { A(); throw 1; }); setTimeout(B)`, legal("A"), illegal{"A B": oracle.ExtraCallback}},
 	{"rejections are reported before the next timer", `process.on('unhandledRejection', A).on('rejectionHandled', B);
 		let p; setTimeout(() => { p = Promise.reject(); }); setTimeout(() => p.catch(C))`, legal("A C B"), illegal{"C": oracle.LostCallback}},

@@ -29,14 +29,23 @@ func (h *host) setImmediate(callback js.Value, args js.Args) js.Value {
 	handle.Slot = i
 	i.Task = h.NewTask(step.Immediate, 0, callback, func() {
 		if len(h.batch) == 0 {
-			h.enter(checkPhase)
-			h.batch, h.immediates = h.immediates, nil
+			h.beginBatch()
 		}
 		h.batch = h.batch[1:]
 		h.Note(step.Immediate)
-		h.callback(func() js.Value { return h.Call(callback, handle, args...) })
+		h.callback(func() js.Value {
+			h.rechecks = true // unless the call returns
+			h.Call(callback, handle, args...)
+			h.rechecks = false
+			return nil
+		})
 	})
 	h.immediates = append(h.immediates, i)
 	h.Note(step.SetImmediate)
 	return handle
+}
+
+func (h *host) beginBatch() {
+	h.enter(checkPhase)
+	h.batch, h.immediates = h.immediates, nil
 }

@@ -27,10 +27,12 @@ type process struct {
 	timers
 	// immediates wait for the next check phase, and batch is the rest of this one.
 	immediates, batch []*immediate
-	reads             []*loop.Task
-	ticks             []loop.Job
-	listeners         map[string][]listener
-	rejections        rejections
+	// rechecks says that an immediate has just thrown, so that Node enters the check phase again.
+	rechecks   bool
+	reads      []*loop.Task
+	ticks      []loop.Job
+	listeners  map[string][]listener
+	rejections rejections
 	// owed is the draining that an uncaught exception cut short.
 	owed *loop.Task
 }
@@ -74,7 +76,10 @@ func (h *host) Start(p *program.Program) {
 }
 
 func (h *host) startModule(p *program.Program) {
-	h.Note(step.Module)
+	// Node 20 runs a module once it has been read, in the poll phase, and Node 26 before the loop.
+	if h.Note(step.Module); h.Choose(2) == 0 {
+		h.phase = pollPhase
+	}
 	h.RunModule(p, func(c js.Completion) {
 		if c.Threw() && len(h.Microtasks)+len(h.ticks) > 0 {
 			h.Refuse("a module that throws while jobs are queued")
@@ -97,11 +102,15 @@ func (h *host) Ready(ready []*loop.Task) []*loop.Task {
 		return append(ready, &h.batch[0].Task)
 	}
 	ready, mustWait := h.readyTimers(ready)
+	if h.rechecks && len(h.immediates) > 0 {
+		h.immediates[0].Due = math.Inf(-1)
+		ready = append(ready, &h.immediates[0].Task)
+	}
 	if mustWait {
 		return ready
 	}
 	ready = append(ready, h.reads...)
-	if len(h.immediates) > 0 {
+	if !h.rechecks && len(h.immediates) > 0 {
 		h.immediates[0].Due = h.Now + 0.001 // after all that is due
 		ready = append(ready, &h.immediates[0].Task)
 	}
@@ -131,6 +140,7 @@ func (h *host) enter(next phase) {
 
 // callback runs a callback from the loop, then the queues.
 func (h *host) callback(run func() js.Value) {
+	h.rechecks = false
 	if c := h.Try(run); c.Threw() {
 		h.abandon(c.Value)
 	} else {
@@ -143,6 +153,10 @@ func (h *host) callback(run func() js.Value) {
 func (h *host) abandon(exception js.Value) {
 	h.Report(exception)
 	task := h.NewTask(step.SkippedDrain, 0, nil, func() {
+		// Node queues an empty immediate after an exception, so a check phase may have begun.
+		if len(h.batch) == 0 && len(h.immediates) > 0 && h.Choose(2) == 1 {
+			h.beginBatch()
+		}
 		h.Note(step.SkippedDrain)
 		h.drainQueues()
 	})

@@ -216,7 +216,7 @@ func (h *host) repeatEarly(t *timer) bool {
 		// The next point of the grid can be any time up to a period away, and one
 		// within a twentieth of a period is skipped.
 		h.timers.add(wait{0, 1.05 * h.clamp(t, &h.nesting), &t.Task})
-	case (t.delay > 0 || h.nesting.most > earlyNesting) && h.Deviates(program.IntervalFromStart) && h.clamp(t, &h.nesting) > 0:
+	case (t.delay > 0 || h.nesting.carried > earlyNesting) && h.Deviates(program.IntervalFromStart) && h.clamp(t, &h.nesting) > 0:
 		h.timers.add(wait{h.clamp(t, &h.nesting), math.Inf(1), &t.Task})
 	default:
 		return false
