@@ -126,6 +126,9 @@ func (b *builder) controller() expr {
 	return id(b.reuse(&b.controllers, func() string {
 		name := b.name("controller")
 		b.hoist(constant(name, construct("AbortController")))
+		if b.chance(60) {
+			b.epilogue = append(b.epilogue, do(method(id(name), "abort")))
+		}
 		return name
 	}))
 }
@@ -136,7 +139,7 @@ func (b *builder) signal() expr {
 		return method(id("AbortSignal"), "abort", b.reason())
 	case n >= 9:
 		return method(id("AbortSignal"), "timeout", num(oneOf(b, 0, 1, 5)))
-	case n >= 7:
+	case n >= 6:
 		return method(id("AbortSignal"), "any", array(dot(b.controller(), "signal"), b.signal()))
 	}
 	return dot(b.controller(), "signal")

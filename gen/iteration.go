@@ -96,7 +96,8 @@ func (b *builder) iterable(e env, isAsync bool) expr {
 func (b *builder) handWritten(e env, isAsync bool) expr {
 	inner := e.inFunction().deeper().failing(true)
 	answer := func(done expr) stmt {
-		result := object(field("value", b.held(inner)), field("done", done))
+		// An async iterator's value is not awaited, so a rejected one would reach any callback.
+		result := object(field("value", b.held(inner.failing(!isAsync))), field("done", done))
 		switch n := b.below(12); {
 		case n == 11:
 			return throw(b.reason())
@@ -130,7 +131,9 @@ func (b *builder) handWritten(e env, isAsync bool) expr {
 func (b *builder) loopOver(e env, isAsync bool) []stmt {
 	return b.caught(e.deeper(), func(e env) []stmt {
 		over, item := b.iterable(e, isAsync), b.name("v")
-		e = e.with(item)
+		if isAsync { // or it could be a rejected promise
+			e = e.with(item)
+		}
 		e.loops, e.times, e.adopts = true, e.times*2, false
 		body := b.ended(e, 45, b.body(e, 1, b.log(id(item))))
 		return block(&p.ForEach{Await: isAsync, Kind: p.Const, Target: id(item), Over: over, Body: body}, b.log())

@@ -86,6 +86,9 @@ func (b *builder) settling(e env, again int) []stmt {
 		return block(settle(b.operand))
 	}
 	first := b.later(settle(b.held))
+	if b.chance(35) { // resolved, but not yet settled
+		first = just(global("resolve", resolved(b.value(e))))
+	}
 	if e.fails && b.chance(35) {
 		return append(first, throw(b.reason()))
 	}

@@ -90,6 +90,17 @@ func (b *builder) echo(percent int) []stmt {
 	return just(s.schedule(b, arrow(nil, b.log())))
 }
 
+// rivals sets callbacks of different kinds against each other, from one place.
+func (b *builder) rivals(env) (body []stmt) {
+	var used p.Features
+	for range 5 {
+		if s := b.scheduler(); !used.Has(s.needs) && len(body) < 3 {
+			used, body = used|s.needs, append(body, do(s.schedule(b, arrow(nil, b.log()))))
+		}
+	}
+	return body
+}
+
 // later has the statements run now, or from some callback.
 func (b *builder) later(statements ...stmt) []stmt {
 	for b.chance(55) && len(statements) < 3 {

@@ -13,6 +13,7 @@ func init() {
 		{p.Sync, 1, (*builder).callShared},
 		{p.Sync, 9, (*builder).scheduled},
 		{p.Sync, 1, (*builder).scheduleShared},
+		{p.Sync, 2, (*builder).rivals},
 		{p.Sync, 2, (*builder).ruler},
 		{p.Sync, 1, (*builder).crowd},
 		{p.Sync, 1, (*builder).relay},
@@ -209,7 +210,11 @@ func (b *builder) callback(e env, params ...string) *p.Function {
 
 // reacting returns a callback that prints the given values, and goes on to do more.
 func (b *builder) reacting(inner env, params []string, printed ...expr) *p.Function {
-	body := b.body(inner, 2, append(block(b.log(printed...)), b.echo(35)...)...)
+	first := append(block(b.log(printed...)), b.echo(35)...)
+	if b.budget > 0 && b.chance(20) { // what is first depends on the kind of callback that asks
+		first = append(first, b.rivals(inner)...)
+	}
+	body := b.body(inner, 2, first...)
 	if inner.fails && b.chance(25) {
 		body = append(body, throw(b.reason()))
 	} else if b.chance(8) && b.has(p.Thenables) { // which the host must ignore

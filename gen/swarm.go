@@ -11,6 +11,12 @@ var restsOn = []struct{ features, needs p.Features }{
 		p.Rejections | p.Fetch | p.TimerPromises, p.Promises},
 }
 
+// meets lists features with those that they have most to do with.
+var meets = []struct{ features, others p.Features }{
+	{p.Fetch | p.Events, p.Aborts},
+	{p.Files | p.TimerPromises | p.Modules | p.LongTasks, p.Immediates | p.NextTick | p.Timeouts},
+}
+
 // Needed returns the features together with those that they rest on.
 func Needed(features p.Features) p.Features {
 	for _, rule := range restsOn {
@@ -58,6 +64,11 @@ func (b *builder) swarm(allowed p.Features) {
 	for feature := range allowed.Each() {
 		if b.focus, rest = feature, rest-weight(feature); rest < 0 {
 			break
+		}
+	}
+	for _, rule := range meets {
+		if b.focus.Has(rule.features) && b.chance(60) {
+			b.features |= rule.others & allowed
 		}
 	}
 	b.features = Needed(b.features | b.focus)

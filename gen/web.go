@@ -20,11 +20,11 @@ func (b *builder) channel() string {
 		if b.chance(25) {
 			b.hoist(do(method(port(), "addEventListener", str("message"), b.messageListener())))
 		}
-		switch n := b.below(10); {
-		case n == 9:
+		switch b.below(10) {
+		case 9:
 			b.hoist(do(method(port(), "addEventListener", str("message"), b.messageListener())))
 			b.epilogue = append(b.epilogue, do(method(port(), "start")))
-		case n == 8:
+		case 8:
 			start := do(assign(dot(port(), "onmessage"), b.messageListener()))
 			b.epilogue = append(b.epilogue, start)
 		default:
@@ -79,18 +79,23 @@ func (b *builder) fetch(e env) expr {
 		return method(construct("Response", oneOf(b, nil, []expr{str("body")})...), "text")
 	}
 	args := []expr{str("/data")}
-	if e.fails && b.has(p.Aborts) {
+	aborts := b.has(p.Aborts) && b.chance(75)
+	if aborts {
 		args = append(args, object(field("signal", b.signal())))
 	}
 	then := block(give(dot(id("response"), "status")))
 	if b.chance(60) {
 		then = block(give(read(id("response"))))
 	}
-	if e.fails && b.chance(30) {
+	if e.fails && b.chance(50) {
 		first := do(method(read(id("response")), "then", b.logger("v"), b.logger("e")))
 		then = append(block(first, b.log(dot(id("response"), "bodyUsed"))), then...)
 	}
-	return method(global("fetch", args...), "then", arrow(names("response"), slices.Concat(block(b.log()), b.echo(30), then)...))
+	request := method(global("fetch", args...), "then", arrow(names("response"), slices.Concat(block(b.log()), b.echo(30), then)...))
+	if aborts && !e.fails {
+		return method(request, "catch", b.logger("e"))
+	}
+	return request
 }
 
 // geolocation also decides, once, what the user will answer.

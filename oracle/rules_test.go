@@ -218,6 +218,16 @@ func TestSpentBudgetIsUndecided(t *testing.T) {
 	}
 }
 
+func TestOnlyARejectedReturnResumes(t *testing.T) {
+	p := parse(t, `const it = (async function* () { yield* [1, 2, 3]; })();
+		const broken = Object.defineProperty(Promise.resolve(), 'constructor', { get() { throw 0; } });
+		for (const answer of [it.next(), it.return(Promise.reject()), it.return(broken)]) answer.then(r => console.log(r.value), console.log);`)
+	j, err := oracle.Judge(p, program.Web, program.Trace{Lines: []string{"1", "2", "TypeError"}}, program.RejectedReturnResumes)
+	if err != nil || j.Verdict != oracle.Deviates {
+		t.Errorf("judged %v, %v", j.Verdict, err)
+	}
+}
+
 func TestOnePassSkipsAListenerAddedWhileCapturing(t *testing.T) {
 	p := parse(t, helpers+`const t = new EventTarget();
 		t.addEventListener('x', () => t.addEventListener('x', A), true); t.dispatchEvent(new Event('x'))`)

@@ -148,7 +148,7 @@ func (c checker) unary(e *Unary) {
 	}
 	_, isName := e.Operand.(*Ident)
 	member, _ := e.Operand.(*Member)
-	c.require(e.Op != Delete || !(isName && c.strict) && (member == nil || !member.Private), e.Pos, "this cannot be deleted")
+	c.require(e.Op != Delete || (!isName || !c.strict) && (member == nil || !member.Private), e.Pos, "this cannot be deleted")
 }
 
 func (c checker) stmt(s Stmt) {

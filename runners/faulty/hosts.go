@@ -118,7 +118,7 @@ var nodeFaults = []quirk{
 	{"clear-immediate-fails-in-check", p.Immediates, "an immediate cannot clear another of the same turn"},
 	{"timers-after-poll", p.Files | p.Immediates | p.Timeouts, "after a file's callback, timers come before immediates"},
 	{"read-is-tick", p.Files, "a file that is at hand is delivered by nextTick"},
-	{"timer-promise-late", p.TimerPromises, "the promise of timers/promises is resolved a tick after its timer"},
+	{"timer-promise-late", p.TimerPromises, "the promise of timers/promises is resolved by an immediate after its timer"},
 	{"immediate-promise-loses-value", p.TimerPromises, "setImmediate of timers/promises drops its value"},
 	{"rejections-before-jobs", p.Rejections, "Node reports rejections before the microtasks that could handle them"},
 	{"node-rejections-reversed", p.Rejections, "Node reports unhandled rejections newest first"},

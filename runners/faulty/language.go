@@ -30,7 +30,7 @@ var promiseFaults = []quirk{
 	{"reactions-reversed", p.Promises, "the handlers of one promise run newest first"},
 	{"reject-reactions-reversed", p.Promises, "the rejection handlers of one promise run newest first"},
 	{"fifth-reaction-first", p.Promises, "the fifth handler of a promise runs before the other four"},
-	{"reactions-batched", p.Promises, "settling a promise queues one microtask for all its handlers, even if it has none"},
+	{"reactions-batched", p.Promises, "the handlers that are added to a settled promise share one microtask"},
 	{"reject-late", p.Promises, "rejecting takes a tick longer than fulfilling"},
 	{"rejections-queue-apart", p.Promises, "handlers that waited for a rejection run after all other microtasks"},
 	{"catch-on-rejected-late", p.Promises, "a handler added to a rejected promise takes two ticks"},

@@ -91,8 +91,9 @@ func (g *asyncGenerator) awaitReturn() {
 	This[*Promise](m, wrapped.Value).react(reaction{settled: g.finishStep})
 }
 
-// yield is AsyncGeneratorYield, with AsyncGeneratorUnwrapYieldResumption.
-func (g *asyncGenerator) yield(v Value) (next Completion) {
+// yield is AsyncGeneratorYield, with AsyncGeneratorUnwrapYieldResumption. It also
+// reports whether next is the rejection of a value that was given to return().
+func (g *asyncGenerator) yield(v Value) (next Completion, rejectedReturn bool) {
 	m := g.m
 	m.Note(step.AsyncYield)
 	if g.completeStep(Completion{normal, v}, false); len(g.queue) > 0 {
@@ -102,7 +103,12 @@ func (g *asyncGenerator) yield(v Value) (next Completion) {
 		next = g.scope.coroutine.suspend()
 	}
 	if next.kind != returned {
-		return next
+		return next, false
 	}
-	return m.attempt(func() Completion { return Completion{returned, m.await(next.Value)} })
+	wrapped := m.Try(func() Value { return m.wrapAwaited(next.Value) })
+	if wrapped.Threw() {
+		return wrapped, false
+	}
+	next = m.attempt(func() Completion { return Completion{returned, m.awaitPromise(wrapped.Value)} })
+	return next, next.Threw()
 }

@@ -109,9 +109,10 @@ func (m *Machine) runAsync(a *activation, body func() Completion) Value {
 }
 
 // await is Await.
-func (m *Machine) await(v Value) Value {
-	co := m.running.coroutine
-	if co == nil {
+func (m *Machine) await(v Value) Value { return m.awaitPromise(m.wrapAwaited(v)) }
+
+func (m *Machine) wrapAwaited(v Value) Value {
+	if m.running.coroutine == nil {
 		m.Fail("syntax error: await outside an async function")
 	}
 	p := This[*Promise](m, m.promiseResolve(m.promise, v))
@@ -123,6 +124,11 @@ func (m *Machine) await(v Value) Value {
 	default:
 		m.Note(step.AwaitValue)
 	}
-	p.react(reaction{waiting: co})
+	return &p.Object
+}
+
+func (m *Machine) awaitPromise(promise Value) Value {
+	co := m.running.coroutine
+	This[*Promise](m, promise).react(reaction{waiting: co})
 	return m.proceed(co.suspend())
 }

@@ -90,7 +90,8 @@ func (m *Machine) evalYield(e *program.Yield, s *scope) Value {
 	case e.Delegate:
 		return m.delegate(v, s.generator)
 	case s.generator != nil:
-		return m.proceed(s.generator.yield(m.await(v)))
+		next, _ := s.generator.yield(m.await(v))
+		return m.proceed(next)
 	}
 	return m.proceed(m.yieldResult(m.iteratorResult(v, false)))
 }
@@ -111,8 +112,8 @@ func (m *Machine) delegate(iterable Value, g *asyncGenerator) Value {
 		case done:
 			return m.Get(result, "value")
 		case it.async:
-			received = g.yield(m.Get(result, "value"))
-			if received.Threw() && g.queue[0].kind == returned && m.host.Deviates(program.RejectedReturnResumes) {
+			var rejected bool
+			if received, rejected = g.yield(m.Get(result, "value")); rejected && m.host.Deviates(program.RejectedReturnResumes) {
 				received.kind = normal
 			}
 		default:

@@ -269,13 +269,6 @@ func (m *Machine) toKey(v Value) string {
 	return m.ToString(v)
 }
 
-func keyValue(key string) Value {
-	if isStringKey(key) {
-		return String(key)
-	}
-	return symbol(key)
-}
-
 // boxed is the slot of an object that wraps a primitive.
 type boxed struct{ Value }
 

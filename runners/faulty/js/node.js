@@ -93,7 +93,7 @@ const modules = {
     },
   },
   'timers/promises': {
-    setTimeout: (delay, value) => new Promise((resolve) => setTimeout(() => lateIf('timer-promise-late', () => resolve(value)), delay)),
+    setTimeout: (delay, value) => new Promise((resolve) => setTimeout(() => (has('timer-promise-late') ? setImmediate(resolve, value) : resolve(value)), delay)),
     setImmediate: (value) => new Promise((resolve) => setImmediate(resolve, has('immediate-promise-loses-value') ? undefined : value)),
   },
 };

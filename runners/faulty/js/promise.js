@@ -11,7 +11,6 @@ function settle(promise, ok, value) {
   if (!ok && !state.handled) host.track(promise, false);
   if (has(ok ? 'reactions-reversed' : 'reject-reactions-reversed')) reactions.reverse();
   if (has('fifth-reaction-first') && reactions.length > 4) reactions.unshift(...reactions.splice(4, 1));
-  if (has('reactions-batched')) return enqueue(() => reactions.forEach((react) => react()));
   for (const react of reactions) {
     if (has('resolve-runs-handlers') && !draining) react();
     else lateIf(ok ? '' : 'reject-late', () => enqueue(react, !ok && has('rejections-queue-apart')));
@@ -69,7 +68,17 @@ function subscribe(promise, fulfilled, rejected) {
   state.handled = true;
   if (state.reactions) state.reactions.push(react);
   else if (has('settled-then-at-once') && draining) react();
+  else if (has('reactions-batched')) joinBatch(state, react);
   else lateIf(state.ok ? '' : 'catch-on-rejected-late', () => enqueue(react));
+}
+
+function joinBatch(state, react) {
+  if (state.batch) return state.batch.push(react);
+  state.batch = [react];
+  enqueue(() => {
+    for (const each of state.batch) each();
+    state.batch = null;
+  });
 }
 
 function capability(Class) {
