@@ -1,6 +1,7 @@
 package oracle_test
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -24,5 +25,33 @@ func TestTheDocsListEveryName(t *testing.T) {
 	}
 	for feature := range everything.Each() {
 		expect("features.md", "`"+feature.String()+"`")
+	}
+}
+
+var (
+	listedFinding = regexp.MustCompile("(?s)### (.+?)\n\n```js\n(.+?)```.+?\\| \\[`([a-z-]+)`\\]\\S+ \\| (.+?) \\| (.+?) \\|\n")
+	quotedLine    = regexp.MustCompile("`(.*?)`")
+)
+
+func TestTheListedFindingsAreViolations(t *testing.T) {
+	page := read(t, "../docs/findings.md")
+	listed := listedFinding.FindAllStringSubmatch(page, -1)
+	if len(listed) == 0 || len(listed) != strings.Count(page, "\n### ") {
+		t.Fatalf("could read %d findings", len(listed))
+	}
+	for _, finding := range listed {
+		title, p, rule := finding[1], parse(t, finding[2]), oracle.Rule(finding[3])
+		for cell, want := range map[string]oracle.Verdict{finding[4]: oracle.Conforms, finding[5]: oracle.Violates} {
+			var trace program.Trace
+			for _, line := range quotedLine.FindAllStringSubmatch(cell, -1) {
+				trace.Lines = append(trace.Lines, line[1])
+			}
+			if strings.Contains(cell, "a crash") {
+				trace.End = program.Crashed
+			}
+			if j, err := oracle.Judge(p, p.Host(), trace, 0); err != nil || j.Verdict != want || j.Violation != nil && j.Violation.Rule != rule {
+				t.Errorf("%s: %s is judged %v, %+v, %v", title, cell, j.Verdict, j.Violation, err)
+			}
+		}
 	}
 }
