@@ -124,6 +124,8 @@ func (p parting) orderRule(due, early loop.Line) (Rule, string) {
 		return RunToCompletion, "though the code that prints that was still running"
 	case due.Turn != early.Turn && due.Turn == before.Turn && due.Tick > 0:
 		return MicrotaskCheckpoint, "from a later task, though the microtask queue was not yet empty"
+	case due.Turn != early.Turn && due.Turn == before.Turn:
+		return TaskOrder, "from a later task, though the task before it had more to do"
 	case due.Turn != early.Turn && sourceRule(due.TaskOp, early.TaskOp) == TimerOrder:
 		return TimerOrder, "though its timer has to wait for an earlier one"
 	case due.Turn != early.Turn && due.TaskOp == early.TaskOp:

@@ -34,7 +34,7 @@ func (e *Error) Error() string {
 }
 
 // ReadText reads a file as people save it: UTF-8, or UTF-16 after a byte-order
-// mark, with either kind of line end. It refuses more than limit bytes.
+// mark, with any kind of line end. It refuses more than limit bytes.
 func ReadText(name string, r io.Reader, limit int) (string, error) {
 	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
 	text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
@@ -44,7 +44,7 @@ func ReadText(name string, r io.Reader, limit int) (string, error) {
 	if len(text) > limit {
 		return "", fmt.Errorf("%s: larger than the limit of %d MiB", name, limit>>20)
 	}
-	return strings.ReplaceAll(string(text), "\r\n", "\n"), nil
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
 }
 
 // Read parses a user's file. It also returns the source as engines should get it.
