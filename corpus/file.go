@@ -30,7 +30,7 @@ var (
 
 // Read parses a puzzle's file. The error for a damaged one begins with its name and line.
 func Read(file string, r io.Reader) (Puzzle, error) {
-	text, err := program.ReadText(file, r, maxFileSize)
+	text, err := program.ReadTrimmed(file, r, maxFileSize)
 	if err != nil {
 		return Puzzle{}, err
 	}

@@ -68,6 +68,7 @@ func TestEditorsMakeNoDifference(t *testing.T) {
 		"UTF-16LE":        encode(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), windows),
 		"UTF-16BE":        encode(unicode.UTF16(unicode.BigEndian, unicode.UseBOM), clean),
 		"no last newline": strings.TrimSpace(clean),
+		"trailing spaces": sample(t, "\n", " \n"),
 		"empty lines":     sample(t, "\n--", "\n\n--", "\nhosts", "\n\nhosts"),
 	} {
 		if diff := cmp.Diff(clean, string(read(t, text).Format())); diff != "" {

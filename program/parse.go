@@ -47,6 +47,14 @@ func ReadText(name string, r io.Reader, limit int) (string, error) {
 	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
 }
 
+var trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
+
+// ReadTrimmed is ReadText for a hand-edited format, where spaces at the end of a line mean nothing.
+func ReadTrimmed(name string, r io.Reader, limit int) (string, error) {
+	text, err := ReadText(name, r, limit)
+	return trailingSpace.ReplaceAllString(text, ""), err
+}
+
 // Read parses a user's file. It also returns the source as engines should get it.
 func Read(name string, r io.Reader) (p *Program, source string, err error) {
 	if source, err = ReadText(name, r, maxSourceSize); err != nil {

@@ -45,11 +45,11 @@ func ReadKnown(path string, mayBeMissing bool) (*Known, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	text, err := program.ReadText(path, bytes.NewReader(saved), maxKnownSize)
+	text, err := program.ReadTrimmed(path, bytes.NewReader(saved), maxKnownSize)
 	if err != nil {
 		return nil, err
 	}
-	archive := txtar.Parse([]byte(trailingSpace.ReplaceAllString(text, "")))
+	archive := txtar.Parse([]byte(text))
 	k.comment = string(archive.Comment)
 	line := strings.Count(k.comment, "\n") + 1
 	for _, section := range archive.Files {
@@ -67,8 +67,6 @@ func ReadKnown(path string, mayBeMissing bool) (*Known, error) {
 	}
 	return k, nil
 }
-
-var trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
 
 func (k *Known) of(engine string) []knownEntry {
 	if k == nil {

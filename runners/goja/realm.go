@@ -69,7 +69,12 @@ func (r *realm) set(object *js.Object, name string, value any) { must(0, object.
 func (r *realm) helper(name string) native { return r.helpers.Get(name).Export().(native) }
 
 // prepare runs the prelude, and takes the clock that it leaves.
-func (r *realm) prepare(prelude *js.Program) error {
+func (r *realm) prepare(prelude *js.Program) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil { // as when the run is stopped just now
+			err = fmt.Errorf("prelude: %v", cause)
+		}
+	}()
 	if prelude != nil {
 		if _, err := r.vm.RunProgram(prelude); err != nil {
 			return fmt.Errorf("prelude: %w", err)
