@@ -101,6 +101,8 @@ var nodeOrders = []orders{
 	{"from a timer the immediate is first", `setTimeout(() => { setTimeout(A); setImmediate(B); busy(5); })`, legal("B A"), illegal{"A B": oracle.PhaseOrder}},
 	{"unless the last drain starts a timer while one waits", `setTimeout(() => { setTimeout(A); setImmediate(B); queueMicrotask(() => setTimeout(M, 9)); })`,
 		legal("B A M", "A B M", "A M B"), nil},
+	{"and that repeat may begin with an older timer", `setTimeout(() => { setImmediate(B); queueMicrotask(() => setTimeout(M)); }); setTimeout(A)`,
+		legal("A B M", "A M B", "B A M"), nil},
 	{"and from a file's callback", `require('fs').readFile(__filename, () => { setTimeout(A); setImmediate(B); })`,
 		legal("B A"), illegal{"A B": oracle.PhaseOrder}},
 	{"immediates run as a batch", `setImmediate(() => { A(); setImmediate(C); process.nextTick(M); }); setImmediate(B)`,

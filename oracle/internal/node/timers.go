@@ -239,7 +239,7 @@ func (h *host) runTimer(t *timer) {
 	next := h.NewTask(t.Op, t.duration, nil, nil)
 	if !h.inThisPhase(t) {
 		h.phase, h.began, h.beganBy = timersPhase, moment{next.Serial, h.Spun}, next.Serial
-	} else if len(h.immediates) == 0 {
+	} else if len(h.immediates) == 0 || h.mayRepeat || h.Crowded {
 		h.beganBy = next.Serial
 	}
 	h.unlist(t)
