@@ -76,7 +76,7 @@ func (b *builder) relay(e env) []stmt {
 	s, n, name := b.scheduler(), b.size(e), b.name("step")
 	if s.pace == timed {
 		n = min(n, 3+n%8)
-	} else if s.pace == job && e.times == 1 && b.chance(20) {
+	} else if s.pace == job && e.times == 1 && (b.chance(20) || s.needs == p.NextTick && b.chance(40)) { // a queue with limits of its own
 		n = oneOf(b, 130, 260, 1030)
 	}
 	inner := e.inFunction().failing(false)

@@ -26,7 +26,10 @@ class Node extends EventTarget {
     if (!parent) return;
     // Observers of the subtree go on watching what left it, until they are next notified.
     for (let node = parent; node; node = node.parentNode) {
-      for (const each of node.registrations) if (each.options.subtree) this.registrations.push({ ...each, source: each });
+      for (const each of node.registrations.filter(({ options }) => options.subtree)) {
+        this.registrations.push({ ...each, source: each });
+        schedule(each.observer);
+      }
     }
     this.parentNode = null;
     mutated(parent, 'childList');
@@ -86,9 +89,13 @@ function mutated(target, type, attributeName = null, old = null) {
   interested.forEach((oldValue, observer) => {
     if (has('records-coalesced')) observer.records = observer.records.filter((record) => record.type !== type);
     observer.records.push({ type, target, attributeName, oldValue });
-    if (!pendingObservers.includes(observer)) pendingObservers.push(observer);
+    schedule(observer);
   });
-  if (interested.size === 0 || (notifyQueued && !has('observer-job-moves-last'))) return;
+}
+
+function schedule(observer) {
+  if (!pendingObservers.includes(observer)) pendingObservers.push(observer);
+  if (notifyQueued && !has('observer-job-moves-last')) return;
   notifyQueued = true;
   remove(jobs, notifyObservers);
   if (has('observers-are-tasks')) host.task(notifyObservers);
