@@ -3,6 +3,7 @@ package properties_test
 import (
 	"flag"
 	"os"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -21,6 +22,7 @@ import (
 func TestMain(m *testing.M) {
 	_ = flag.Set("rapid.seed", "1") // the command line can still change it
 	_ = flag.Set("rapid.nofailfile", "true")
+	debug.SetGCPercent(800) // as in the command, since goja makes much garbage
 	os.Exit(m.Run())
 }
 
@@ -70,6 +72,7 @@ func TestSoundEnginesRaiseNoAlarm(t *testing.T) {
 }
 
 func TestTheStockLoopRunsEqualTimersOutOfOrder(t *testing.T) {
+	t.Parallel()
 	got := run(t, properties.Campaign{Seed: 1, Programs: 300, Features: program.Timeouts, NoCorpus: true}, enginetest.Open(t, "goja-nodejs"))
 	if !slices.ContainsFunc(got.Findings, func(f result.Finding) bool { return f.Rule == string(oracle.TimerOrder) && f.Lines() <= 4 }) {
 		t.Errorf("found %+v", got.Findings)

@@ -109,6 +109,7 @@ func Join(findings []Finding) []Finding {
 	for _, f := range all {
 		if i := slices.IndexFunc(joined, func(cause Finding) bool { return cause.AccountsFor(f) }); i >= 0 {
 			joined[i].Programs, f.Programs = joined[i].Programs+f.Programs, 0
+			joined[i].Known = joined[i].Known || f.Known && f.AccountsFor(joined[i])
 			joined[i].Variants = append(joined[i].Variants, f)
 		} else {
 			joined = append(joined, f)

@@ -35,3 +35,11 @@ func TestJoin(t *testing.T) {
 		}
 	}
 }
+
+func TestACauseStaysKnownUnderAnotherName(t *testing.T) {
+	lost, wrong := found("lost-callback/finally", program.Promises, 0), found("wrong-value/finally", program.Promises, 0)
+	wrong.Known = true
+	if got := Join([]Finding{lost, wrong}); len(got) != 1 || got[0].ID() != lost.ID() || !got[0].Known {
+		t.Errorf("%+v", got)
+	}
+}
