@@ -125,7 +125,8 @@ func (s *session) runEach(ctx context.Context, run executor, subjects []*subject
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			if n > 0 && sameRun(trace, outcomes[n-1].trace) && !isEarly(outcomes[n-1]) {
+			// A search that ran out of budget is slow, and would only do so again.
+			if n > 0 && (outcomes[n-1].Verdict == oracle.Undecided || sameRun(trace, outcomes[n-1].trace) && !isEarly(outcomes[n-1])) {
 				outcomes[n] = outcomes[n-1]
 			} else {
 				outcomes[n] = s.judge(subject.program, trace)

@@ -80,7 +80,7 @@ func (s *session) nextTask(examining, generating context.Context, curious bool) 
 		if done && s.examining == 0 {
 			return nil
 		}
-		if f := s.explained; curious && !done && f != nil && f.Violation.Rule != oracle.Hang && s.secondLooks < time.Since(s.began)/2 {
+		if f := s.explained; curious && !done && f != nil && f.Violation.Rule != oracle.Hang && s.secondLooks < time.Since(s.began)/3 {
 			s.explained = nil
 			return func() error {
 				defer func(start time.Time) { s.change(func() { s.secondLooks += time.Since(start) }) }(time.Now())

@@ -59,7 +59,7 @@ func Chrome(ctx context.Context, options runners.Options) (runners.Runner, error
 	return e.start(ctx, options, 2*cores, func(running instance) runners.Info {
 		return runners.Info{
 			Name: "chrome", Version: running.(*chrome).version, Host: program.Web,
-			Deviations: chromeDeviations, BatchSize: 512, Width: 3 * cores,
+			Deviations: chromeDeviations, BatchSize: 256, Width: 4 * cores,
 		}
 	})
 }
@@ -69,7 +69,7 @@ func chromeLane(script batch.Script, cores int) batch.Lane {
 	case script.Setup.DenyLocation:
 		return batch.Lane{Size: 8, Width: 2, DenyLocation: true}
 	case !script.RealClock && !script.Uses.Has(realTime) && len(script.Setup.Clicks) == 0:
-		return batch.Lane{Size: 512, Width: cores + 1, Virtual: true, Patching: script.Uses.Has(program.Patches)}
+		return batch.Lane{Size: 256, Width: cores, Virtual: true, Patching: script.Uses.Has(program.Patches)}
 	case harness.Exclusive(script):
 		return batch.Lane{Size: 12, Width: min(6*cores, 24)}
 	}
