@@ -39,11 +39,11 @@ func TestSoak(t *testing.T) {
 				expectNoAlarm(t, got, err)
 			})
 		}
-		const parts, samples = 10, 30
-		for part := range parts {
+		const parts = 10
+		start := time.Now()
+		for part := range time.Duration(parts) {
 			ours, all := 0, 0
-			for range samples {
-				time.Sleep(*soak / parts / samples)
+			for ; time.Since(start) < *soak*(part+1)/parts; time.Sleep(2 * time.Second) {
 				own := enginetest.ProcNumber(os.Getpid(), "smaps_rollup", "Rss")
 				sum := own
 				for _, id := range enginetest.Started("") {
