@@ -118,6 +118,8 @@ var nodeOrders = []orders{
 		legal("C B M", "C M B"), nil},
 	{"a throw repeats the check phase", `process.on('uncaughtException', C);
 		setImmediate(() => { setTimeout(A); setImmediate(B); busy(9); throw 1; })`, legal("C B A", "C A B"), nil},
+	{"the skipped drain may come in the check phase", `process.on('uncaughtException', C);
+		setTimeout(() => { queueMicrotask(() => { setImmediate(B); setTimeout(A); }); throw 1; })`, legal("C B A", "C A B"), nil},
 	{"an uncaught error ends the process", `setTimeout(() => { A(); throw 1; }); setTimeout(B)`, legal("A"), illegal{"A B": oracle.ExtraCallback}},
 	{"rejections are reported before the next timer", `process.on('unhandledRejection', A).on('rejectionHandled', B);
 		let p; setTimeout(() => { p = Promise.reject(); }); setTimeout(() => p.catch(C))`, legal("A C B"), illegal{"C": oracle.LostCallback}},

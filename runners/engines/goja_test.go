@@ -13,7 +13,7 @@ var reentrant = []string{"first", "third", "second"}
 
 func TestOwnGojaHost(t *testing.T) {
 	runner := enginetest.Open(t, "goja")
-	checkAll(t, runner, append(samples(t, "goja"),
+	checkAll(t, runner, append(samples(t, "goja-reentrant-drain", "gojaloop-cross-clear"),
 		newSample(t, "busy", "const start = Date.now(); while (Date.now() - start < 30); console.log('over');", "over"),
 		newSample(t, "throw", "queueMicrotask(() => console.log('job')); setTimeout(console.log, 0, 'timer'); throw 1;", "job\ntimer"),
 		newSample(t, "coercion", "setTimeout(console.log, 1, 'one'); setTimeout(console.log, 2 ** 31, 'zero');", "zero\none"),

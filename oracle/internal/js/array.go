@@ -21,21 +21,6 @@ func (m *Machine) NewArray(items []Value) *Object {
 	return &a.Object
 }
 
-// Items returns the items of v, with undefined for a hole, if v is an array.
-func Items(v Value) (items []Value, isArray bool) {
-	a, ok := SlotOf[*array](v)
-	if !ok {
-		return nil, false
-	}
-	items = make([]Value, len(a.items))
-	for i, item := range a.items {
-		if item != hole {
-			items[i] = item
-		}
-	}
-	return items, true
-}
-
 func isArray(v Value) bool {
 	_, ok := SlotOf[*array](v)
 	return ok

@@ -154,7 +154,7 @@ func (h *host) abandon(exception js.Value) {
 	h.Report(exception)
 	task := h.NewTask(step.SkippedDrain, 0, nil, func() {
 		// Node queues an empty immediate after an exception, so a check phase may have begun.
-		if len(h.batch) == 0 && len(h.immediates) > 0 && h.Choose(2) == 1 {
+		if len(h.batch) == 0 && h.Choose(2) == 1 {
 			h.beginBatch()
 		}
 		h.Note(step.SkippedDrain)
