@@ -54,15 +54,14 @@ func Judge(p *program.Program, host program.Host, trace program.Trace, allowed p
 	if err != nil || j.Verdict != Violates {
 		return j, err
 	}
-	timed := s.furthest
-	if s.prunedByClock {
+	if at := min(s.furthest.matched, s.tooEarly-1); s.tooEarly > 0 {
 		g.stamps, s.furthest = nil, attempt{matched: -1}
 		if j, err = s.judge(g, allowed); err != nil || j.Verdict == Undecided {
 			return j, err
 		}
 		if j.Verdict != Violates {
 			s.settings.Deviations = j.Deviations
-			return Judgement{Verdict: Violates, Deviations: j.Deviations, Ops: j.Ops, Violation: s.earlyTimer(trace, timed.matched)}, nil
+			return Judgement{Verdict: Violates, Deviations: j.Deviations, Ops: j.Ops, Violation: s.earlyTimer(trace, at)}, nil
 		}
 	}
 	return s.diagnose(trace.Lines)

@@ -179,12 +179,17 @@ func TestStamps(t *testing.T) {
 		{chain, []float64{5, 23.5}, oracle.Conforms}, // within the clock's granularity
 		{chain, []float64{5, 16}, oracle.Violates},
 		{chain, nil, oracle.Conforms},
+		// In time for the second timer, after which the first would print again.
+		{`let t; setTimeout(() => { clearTimeout(t); A(); }, 50); t = setTimeout(A, 1)`, []float64{2}, oracle.Violates},
 		{beats, []float64{0, 19, 20}, oracle.Conforms}, // on a grid
 		{beats, []float64{0, 10, 11}, oracle.Violates},
 	} {
 		for _, host := range []program.Host{program.Web, program.Node} {
 			p := parse(t, helpers+c.source)
 			predicted, _ := oracle.Predict(p, host)
+			if c.stamps != nil {
+				predicted.Lines = predicted.Lines[:len(c.stamps)]
+			}
 			j, err := oracle.Judge(p, host, program.Trace{Lines: predicted.Lines, Stamps: c.stamps}, 0)
 			if err != nil || j.Verdict != c.want || c.want == oracle.Violates && j.Violation.Rule != oracle.TimerEarly {
 				t.Errorf("%s on %s at %v: %v %+v, %v", c.source, host, c.stamps, j.Verdict, j.Violation, err)

@@ -42,9 +42,10 @@ type search struct {
 	weighed int
 
 	// What the runs so far have shown.
-	furthest      attempt
-	consulted     program.Deviations
-	prunedByClock bool
+	furthest  attempt
+	consulted program.Deviations
+	// tooEarly is one past the furthest line whose stamp ruled a task out.
+	tooEarly int
 }
 
 // A goal is the output that a search is steered by.
@@ -204,7 +205,7 @@ func (s *search) inTime(task *loop.Task) bool {
 	if s.stamps == nil || s.matched == len(s.lines) || task.NotBefore-loop.Tolerance <= s.stamps[s.matched] {
 		return true
 	}
-	s.prunedByClock = true
+	s.tooEarly = max(s.tooEarly, s.matched+1)
 	return false
 }
 

@@ -2,6 +2,7 @@ package properties
 
 import (
 	"context"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -50,22 +51,21 @@ func (c Campaign) Fuzz(f *testing.F, runner runners.Runner) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	for seed := range byte(8) {
-		input := make([]byte, 8<<10)
-		_, _ = rand.NewChaCha8([32]byte{seed}).Read(input)
-		f.Add(input)
+	for seed := range uint64(8) {
+		f.Add(seed, uint64(0))
 	}
 	programs := gen.Programs(s.host, s.engine.Features)
-	padded := make([]byte, fuzzInput)
+	draws := make([]byte, fuzzInput)
 	var mu sync.Mutex
-	f.Fuzz(func(t *testing.T, input []byte) {
+	// The inputs are numbers, since Go's fuzzer would spend minutes on minimising each long string of bytes.
+	f.Fuzz(func(t *testing.T, seed, edits uint64) {
 		mu.Lock()
 		defer mu.Unlock()
-		clear(padded[copy(padded, input):])
+		fill(draws, seed, edits)
 		var p *program.Program
 		// rapid logs what is drawn, and the whole tree would bury the shrunk program.
 		size := rapid.Map(programs, func(drawn *program.Program) int { p = drawn; return len(p.Body) })
-		rapid.MakeFuzz(func(t *rapid.T) { size.Draw(t, "statements") })(t, padded)
+		rapid.MakeFuzz(func(t *rapid.T) { size.Draw(t, "statements") })(t, draws)
 		s.Command = func(Origin) string { return fmt.Sprintf("go test -run '%s'", t.Name()) }
 		if report, err := s.checkOne(t.Context(), p); err != nil {
 			t.Fatal(err)
@@ -73,6 +73,19 @@ func (c Campaign) Fuzz(f *testing.F, runner runners.Runner) {
 			t.Fatal("\n" + report)
 		}
 	})
+}
+
+// fill writes the bytes that a seed stands for, and changes one draw for each 16 bits of edits.
+// The second half stays zero, which is the simplest choice and so ends any program.
+func fill(draws []byte, seed, edits uint64) {
+	random := rand.NewPCG(seed, 0)
+	for word := range slices.Chunk(draws[:len(draws)/2], 8) {
+		binary.LittleEndian.PutUint64(word, random.Uint64())
+	}
+	for ; edits != 0; edits >>= 16 {
+		const usualDraws = 2048
+		binary.LittleEndian.PutUint64(draws[edits%usualDraws*8:], random.Uint64()^edits)
+	}
 }
 
 // checkOne returns the report on a program's violation, if it has one that is not known.
