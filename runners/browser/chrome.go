@@ -71,7 +71,7 @@ func chromeLane(script batch.Script, cores int) batch.Lane {
 	case !script.RealClock && !script.Uses.Has(realTime) && len(script.Setup.Clicks) == 0:
 		return batch.Lane{Size: 256, Width: cores, Virtual: true, Patching: script.Uses.Has(program.Patches)}
 	case harness.Exclusive(script):
-		return batch.Lane{Size: 12, Width: min(6*cores, 24)}
+		return batch.Lane{Size: 12, Width: min(4*cores, 24)}
 	}
 	return batch.Lane{Size: 256, Width: cores, Together: true}
 }

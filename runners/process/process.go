@@ -22,7 +22,7 @@ import (
 )
 
 // processesPerCore is more than one because a program on the real clock mostly waits.
-const processesPerCore = 6
+const processesPerCore = 4
 
 // nodeEndings are the exit statuses with which Node ends a program in good order: an
 // uncaught error, one in the listener for those, and a top-level await that is left.

@@ -10,7 +10,7 @@ import (
 
 // lifespan is the number of scripts after which a realm is replaced, which frees what
 // programs and the engine's compiler have left in it.
-const lifespan = 12_000
+const lifespan = 6000
 
 // A Realm is a page or process whose harness takes one command after another.
 type Realm struct {
