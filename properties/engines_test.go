@@ -1,10 +1,12 @@
 package properties_test
 
 import (
+	"context"
 	"flag"
 	"os"
 	"runtime/debug"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -94,5 +96,28 @@ func TestStrictnessMakesADeviationAFinding(t *testing.T) {
 	strict, err := properties.Campaign{Repeat: 1, Strict: true}.RunFiles(t.Context(), chrome, files)
 	if err != nil || len(strict.Findings) != 1 || strict.Findings[0].Operation != program.CaptureNotFirst.String() {
 		t.Errorf("strictly: %+v, %v", strict, err)
+	}
+}
+
+// A slowRunner seems to hang on its first two runs of a program, and on any that it is given little time for.
+type slowRunner struct {
+	runners.Runner
+	hung atomic.Int32
+}
+
+func (r *slowRunner) Run(ctx context.Context, batch []runners.Script) ([]program.Trace, error) {
+	traces, err := r.Runner.Run(ctx, batch)
+	for i := range traces {
+		if batch[i].Hasty || batch[i].Source == gen.Nth(1, 0, program.Web, program.Core).String() && r.hung.Add(1) <= 2 {
+			traces[i] = program.Trace{End: program.Hung}
+		}
+	}
+	return traces, err
+}
+
+func TestAHangThatDoesNotRecurIsNoFinding(t *testing.T) {
+	got := run(t, properties.Campaign{Seed: 1, Programs: 1, Features: program.Core, NoCorpus: true}, &slowRunner{Runner: enginetest.Open(t, "goja")})
+	if len(got.Findings) > 0 || got.Undecided != 1 || got.Violating != 0 {
+		t.Errorf("%+v, %+v", got.Counts, got.Findings)
 	}
 }

@@ -92,7 +92,9 @@ func (s *session) investigateBy(ctx context.Context, f *failure, run executor) (
 		if ctx.Err() != nil {
 			*f = q.failure // so that what was shrunk is not lost
 		} else if q.confirm(ctx); q.repeats == 0 {
-			*q, needs, shift = whole, whole.Ops, 0
+			if *q, needs, shift = whole, whole.Ops, 0; q.trace.End != program.Idle {
+				q.confirm(ctx)
+			}
 		}
 		q.origin.Race = whole.repeats < whole.tries
 	}

@@ -190,6 +190,12 @@ func (s *session) count(subject *subject, o outcome) {
 	}
 }
 
+// retract counts a violating program as undecided instead. The lock must be held.
+func (s *session) retract(f *failure) {
+	change := result.Counts{Violating: -1, Undecided: 1}
+	s.engine.Counts, s.byUses[f.script.Uses] = s.engine.Plus(change), s.byUses[f.script.Uses].Plus(change)
+}
+
 func (s *session) report() {
 	if s.Progress != nil {
 		s.mu.Lock()

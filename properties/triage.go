@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcheck/loopcheck/oracle"
+	"github.com/loopcheck/loopcheck/program"
 )
 
 // overtime is how long a timed campaign goes on examining failures after its time is up.
@@ -115,8 +116,10 @@ func (s *session) examine(ctx context.Context, f *failure) error {
 	switch {
 	case ctx.Err() != nil:
 		s.waiting, err = append(s.waiting, f), nil
-	case c.Repeats > 0 || !f.unproven():
+	case c.Repeats > 0 || f.trace.End == program.Idle:
 		s.add(c, f)
+	case f.counted: // a crash or a hang that does not recur says nothing of the program
+		s.retract(f)
 	}
 	s.mu.Unlock()
 	s.report()

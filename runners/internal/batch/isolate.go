@@ -136,11 +136,23 @@ func (s *supervisor) replay(ctx context.Context, script Script, transformer stri
 	if script.Source, err = transform(ctx, transformer, withoutHashbang(script.Source)); err != nil {
 		return trace, err
 	}
-	if trace, err = s.engine.Replay(ctx, script); err != nil || trace.End != program.Crashed || script.Hasty {
+	trace, err = s.engine.Replay(ctx, script)
+	for try := 0; try < stalledTries && err == nil && trace.End == program.Hung && !script.Hasty && s.stalled(ctx); try++ {
+		trace, err = s.engine.Replay(ctx, script)
+	}
+	if err != nil || trace.End != program.Crashed || script.Hasty {
 		return trace, err
 	}
 	if trace, err = s.engine.Replay(ctx, script); err == nil && trace.End == program.Idle {
 		s.restarts.Add(1)
 	}
 	return trace, err
+}
+
+const stalledTries = 10
+
+// stalled reports whether even an empty script is slow, as on a machine that has stopped for a while.
+func (s *supervisor) stalled(ctx context.Context) bool {
+	trace, err := s.engine.Replay(ctx, Script{Source: ";", Uses: program.Sync, Hasty: true})
+	return err == nil && trace.End == program.Hung
 }
