@@ -67,6 +67,8 @@ var webOrders = []orders{
 		legal("M A"), illegal{"A M": oracle.MicrotaskCheckpoint}},
 	{"an abort rejects at once", `const c = new AbortController(); fetch('/', { signal: c.signal }).catch(A); c.abort(); queueMicrotask(M)`,
 		legal("A M"), illegal{"M A": oracle.JobOrder}},
+	{"but after the signal's listeners", `const c = new AbortController(); fetch('/', { signal: c.signal }).catch(A);
+		c.signal.onabort = () => queueMicrotask(M); c.abort()`, legal("M A"), illegal{"A M": oracle.JobOrder}},
 	{"positions come in any order", `const g = navigator.geolocation; g.getCurrentPosition(A); g.getCurrentPosition(B)`, legal("A B", "B A"), nil},
 	{"signals time out in order", `AbortSignal.timeout(1).onabort = A; AbortSignal.timeout(1).onabort = B`, legal("A B"), illegal{"B A": oracle.TimerOrder}},
 	{"signals and timers are free", `setTimeout(A, 1); AbortSignal.timeout(5).onabort = B`, legal("A B", "B A"), nil},

@@ -88,11 +88,15 @@ func (h *host) timeoutSignal(_ js.Value, args js.Args) js.Value {
 	return s.object
 }
 
-// anySignal is "create a dependent abort signal".
 func (h *host) anySignal(_ js.Value, args js.Args) js.Value {
+	return h.dependentSignal(h.Collect(args.At(0))...).object
+}
+
+// dependentSignal is "create a dependent abort signal".
+func (h *host) dependentSignal(signals ...js.Value) *signal {
 	result := h.newSignal()
 	var sources []*signal
-	for _, item := range h.Collect(args.At(0)) {
+	for _, item := range signals {
 		s := js.This[*signal](h.Machine, item)
 		if !result.aborted() {
 			result.reason = s.reason
@@ -109,5 +113,5 @@ func (h *host) anySignal(_ js.Value, args js.Args) js.Value {
 			result.sources, s.dependents = append(result.sources, s), append(s.dependents, result)
 		}
 	}
-	return result.object
+	return result
 }

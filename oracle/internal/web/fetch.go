@@ -52,7 +52,7 @@ func (h *host) fetch(_ js.Value, args js.Args) js.Value {
 			}
 		}
 		if s := h.Get(options, "signal"); !js.Nullish(s) {
-			r.signal = js.This[*signal](h.Machine, s)
+			r.signal = h.dependentSignal(s) // so the given signal's listeners run first
 		}
 	}
 	if r.signal != nil && r.signal.aborted() {

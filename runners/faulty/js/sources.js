@@ -109,6 +109,7 @@ class Response {
 globalThis.Response = Response;
 globalThis.fetch = (url, { signal } = {}) => {
   if (has('fetch-ignores-signal')) signal = undefined;
+  signal = signal && AbortSignal.any([signal]);
   return network(() => Object.assign(new Response('{"ok":true}'), { signal }), signal, has('fetch-settles-in-job'));
 };
 
