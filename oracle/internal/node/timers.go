@@ -110,7 +110,7 @@ func (h *host) insert(t *timer) {
 func (h *host) unlist(t *timer) {
 	list := t.list
 	t.list, list.timers, h.passed = nil, loop.Remove(list.timers, t), loop.Remove(h.passed, t)
-	if len(list.timers) == 0 && list != h.current {
+	if !list.waits() && list != h.current {
 		h.lists = loop.Remove(h.lists, list)
 	}
 }
@@ -133,7 +133,7 @@ func (h *host) clearTimer(handle js.Value, asInterval bool) {
 func (h *host) leaveList() {
 	switch list := h.current; {
 	case list == nil:
-	case len(list.timers) == 0:
+	case !list.waits():
 		h.lists = loop.Remove(h.lists, list)
 	default:
 		list.anchor, list.idealTime = list.timers[0].start, list.timers[0].deadline
@@ -160,16 +160,16 @@ func (h *host) surelyDue(t *timer) bool {
 
 // readyTimers also reports whether one of them has to run before the loop goes on.
 func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
-	if list := h.current; list != nil && len(list.timers) > 0 && h.surelyDue(list.timers[0]) && !h.AnyTimerOrder {
+	if list := h.current; list != nil && list.waits() && h.surelyDue(list.timers[0]) && !h.AnyTimerOrder {
 		return append(ready, &list.timers[0].Task), true
 	}
-	mustWait = slices.ContainsFunc(h.lists, func(list *timerList) bool { return len(list.timers) > 0 && h.surelyDue(list.timers[0]) })
+	mustWait = slices.ContainsFunc(h.lists, func(list *timerList) bool { return list.waits() && h.surelyDue(list.timers[0]) })
 	// A timer in a later phase has to wait for the immediates, which are due in this round.
 	laterPhase := !mustWait && len(h.immediates) == 0 || h.phase == checkPhase
 	repeatedPhase := !mustWait && h.phase == timersPhase && (h.mayRepeat || h.Crowded)
 	blocked := h.blockedLists()
 	for i, list := range h.lists {
-		if len(list.timers) == 0 {
+		if !list.waits() {
 			continue
 		}
 		if h.AnyTimerOrder {
@@ -210,7 +210,7 @@ func (h *host) blockedLists() []bool {
 	}
 	marks := make([]mark, 0, 2*len(h.lists))
 	for i, list := range h.lists {
-		if len(list.timers) == 0 {
+		if !list.waits() {
 			continue
 		}
 		anchor := list.anchor
@@ -244,7 +244,7 @@ func (h *host) runTimer(t *timer) {
 	}
 	h.unlist(t)
 	for _, list := range h.lists {
-		if len(list.timers) > 0 && list.duration < t.duration && list.timers[0].start.serial < t.start.serial &&
+		if list.waits() && list.duration < t.duration && list.timers[0].start.serial < t.start.serial &&
 			!slices.Contains(h.passed, list.timers[0]) {
 			h.passed = append(h.passed, list.timers[0])
 		}
