@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 	"runtime"
+	"runtime/pprof"
 	"sync"
 	"syscall"
 	"testing"
@@ -59,6 +60,7 @@ func TestSoak(t *testing.T) {
 	time.Sleep(time.Second) // for what was told to stop
 	if files, _ := os.ReadDir(temp); len(files)+len(enginetest.Started("")) > 0 || runtime.NumGoroutine() > goroutines {
 		t.Errorf("left: %v, the processes %v, and %d goroutines from %d", files, enginetest.Started(""), runtime.NumGoroutine(), goroutines)
+		_ = pprof.Lookup("goroutine").WriteTo(t.Output(), 2)
 	}
 }
 
