@@ -23,6 +23,7 @@ import (
 	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/text"
 	"github.com/loopcheck/loopcheck/runners"
+	"github.com/loopcheck/loopcheck/runners/function"
 )
 
 // An Engine is your own JavaScript engine with its event loop. Only Run is needed.
@@ -64,7 +65,7 @@ func (e Engine) campaign() (c Campaign, err error) {
 }
 
 func (e Engine) runner() runners.Runner {
-	return runners.Func(cmp.Or(e.Name, "engine"), e.Run, runners.Options{})
+	return function.New(cmp.Or(e.Name, "engine"), e.Run, runners.Options{})
 }
 
 // Check runs a campaign on the engine and returns the results, for use outside a test.

@@ -32,6 +32,9 @@ const (
 		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.AbortRemovesTwin | program.V8
 	// realTime is the features that do not work on a virtual clock.
 	realTime = program.LongTasks | program.Frames | program.Fetch | program.Geolocation | program.Clicks
+	// batchFlags has V8 parse a program once, since nearly every function of it runs, and runs in
+	// no other batch. A lazy source position costs another parse at each rejection. Every core is busy already.
+	batchFlags = "--no-lazy --no-lazy-eval --no-enable-lazy-source-positions --no-compilation-cache --single-threaded"
 )
 
 var chromeNames = []string{
@@ -52,9 +55,8 @@ func Chrome(ctx context.Context, options runners.Options) (runners.Runner, error
 		return nil, err
 	}
 	cores := batch.Cores(options.Jobs)
-	e := &engine{lane: func(script batch.Script) batch.Lane { return chromeLane(script, cores) }}
-	// Nearly every function of a program runs, and runs in no other batch. Every core is busy already.
-	e.batches.launch = chromeLauncher(path, chromedp.Flag("js-flags", "--no-lazy --no-compilation-cache --single-threaded"))
+	e := &engine{lane: func(script runners.Script) batch.Lane { return chromeLane(script, cores) }}
+	e.batches.launch = chromeLauncher(path, chromedp.Flag("js-flags", batchFlags))
 	e.replays.launch = chromeLauncher(path)
 	return e.start(ctx, options, 2*cores, func(running instance) runners.Info {
 		return runners.Info{
@@ -64,7 +66,7 @@ func Chrome(ctx context.Context, options runners.Options) (runners.Runner, error
 	})
 }
 
-func chromeLane(script batch.Script, cores int) batch.Lane {
+func chromeLane(script runners.Script, cores int) batch.Lane {
 	switch {
 	case script.Setup.DenyLocation:
 		return batch.Lane{Size: 8, Width: 2, DenyLocation: true}

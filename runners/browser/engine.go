@@ -6,76 +6,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"sync"
 	"time"
 
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
-	"github.com/loopcheck/loopcheck/runners/internal/child"
 	"github.com/loopcheck/loopcheck/runners/internal/harness"
 )
-
-// startPatience bounds the start of a browser, and the loading of a page.
-const startPatience = time.Minute
-
-// An instance is a running browser.
-type instance interface {
-	// show loads the site in a new page, and ends the site's stream if that page dies.
-	show(*site, batch.Lane) (hide func(), err error)
-	alive() bool
-	// stop kills the browser, and waits for that.
-	stop()
-}
-
-// A keeper starts a browser when one is needed, and again when that has died.
-type keeper struct {
-	// launch starts a browser that keeps its files in dir.
-	launch func(ctx context.Context, dir string) (instance, error)
-
-	mu      sync.Mutex
-	current instance
-	dir     string
-}
-
-func (k *keeper) get(ctx context.Context) (_ instance, err error) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.current != nil && k.current.alive() {
-		return k.current, nil
-	}
-	// The second try is for a browser that was killed as it started.
-	for range 2 {
-		if err = errors.Join(k.close(), ctx.Err()); err != nil {
-			break
-		}
-		if k.dir, err = os.MkdirTemp("", "loopcheck-"); err != nil {
-			break
-		}
-		starting, cancel := context.WithTimeout(ctx, startPatience)
-		k.current, err = k.launch(starting, k.dir)
-		cancel()
-		if err == nil {
-			break
-		}
-	}
-	return k.current, err
-}
-
-func (k *keeper) close() error {
-	if k.current != nil {
-		k.current.stop()
-		k.current = nil
-	}
-	return child.RemoveAll(k.dir)
-}
 
 // An engine runs chunks in one browser, and replays in another that nothing else has
 // tuned or can hold up.
 type engine struct {
 	*harness.Pool
-	lane             func(batch.Script) batch.Lane
+	lane             func(runners.Script) batch.Lane
 	script           string
 	batches, replays keeper
 }
@@ -89,16 +32,12 @@ func (e *engine) start(ctx context.Context, options runners.Options, replays int
 	if err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
-	runner := batch.New[runners.Script](ctx, describe(browser), e, batch.Config{Transform: options.Transform, Replays: replays})
-	if err := runner.Check(ctx); err != nil {
-		return nil, err
-	}
-	return runner, nil
+	return batch.Open(ctx, describe(browser), e, batch.Config{Transform: options.Transform, Replays: replays})
 }
 
-func (e *engine) Lane(script batch.Script) batch.Lane { return e.lane(script) }
+func (e *engine) Lane(script runners.Script) batch.Lane { return e.lane(script) }
 
-func (e *engine) Replay(ctx context.Context, script batch.Script) (program.Trace, error) {
+func (e *engine) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
 	page, err := e.open(ctx, &e.replays, batch.Lane{DenyLocation: script.Setup.DenyLocation}, script.Source)
 	if failure, ok := errors.AsType[batch.Failure](err); ok {
 		return program.Trace{End: failure.End, Detail: failure.Detail}, nil

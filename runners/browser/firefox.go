@@ -57,7 +57,7 @@ func Firefox(ctx context.Context, options runners.Options) (runners.Runner, erro
 	})
 }
 
-func firefoxLane(script batch.Script) batch.Lane {
+func firefoxLane(script runners.Script) batch.Lane {
 	if harness.Exclusive(script) {
 		return batch.Lane{Size: 8, Width: 32}
 	}

@@ -32,12 +32,7 @@ func open(info runners.Info, options runners.Options, replays int, engine func(p
 			return nil, fmt.Errorf("prelude: %w", err)
 		}
 	}
-	ctx := context.Background()
-	runner := batch.New[runners.Script](ctx, info, engine(prelude), batch.Config{Transform: options.Transform, Replays: replays})
-	if err := runner.Check(ctx); err != nil {
-		return nil, err
-	}
-	return runner, nil
+	return batch.Open(context.Background(), info, engine(prelude), batch.Config{Transform: options.Transform, Replays: replays})
 }
 
 func moduleVersion(path string) string {
@@ -57,7 +52,7 @@ func (virtualEngine) Close() error { return nil }
 
 // Lane keeps a chunk small when each of its scripts needs a runtime, since every
 // runtime loads the whole bundle.
-func (e virtualEngine) Lane(script batch.Script) batch.Lane {
+func (e virtualEngine) Lane(script runners.Script) batch.Lane {
 	if e.needsOwnRuntime(script) {
 		return batch.Lane{Size: 16}
 	}
@@ -65,7 +60,7 @@ func (e virtualEngine) Lane(script batch.Script) batch.Lane {
 }
 
 // needsOwnRuntime is true after any prelude, whose state must not carry over.
-func (e virtualEngine) needsOwnRuntime(script batch.Script) bool {
+func (e virtualEngine) needsOwnRuntime(script runners.Script) bool {
 	return e.prelude != nil || script.Uses.Has(program.Patches)
 }
 
@@ -91,7 +86,7 @@ func (e virtualEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Tr
 	return traces, nil
 }
 
-func (e virtualEngine) Replay(ctx context.Context, script batch.Script) (program.Trace, error) {
+func (e virtualEngine) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
 	return replay(script, func(plain source) (program.Trace, error) {
 		session, err := e.open(ctx, plain, batch.Patience(script, batch.ReplayPatience))
 		if err != nil {

@@ -49,7 +49,7 @@ type stockEngine struct {
 func (stockEngine) Close() error { return nil }
 
 // Lane keeps chunks small, since the runtime of each script loads the whole bundle.
-func (stockEngine) Lane(batch.Script) batch.Lane { return batch.Lane{Size: 8} }
+func (stockEngine) Lane(runners.Script) batch.Lane { return batch.Lane{Size: 8} }
 
 func (e stockEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trace, error) {
 	bundle, err := compileBundle(chunk)
@@ -67,7 +67,7 @@ func (e stockEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trac
 	return traces, group.Wait()
 }
 
-func (e stockEngine) Replay(ctx context.Context, script batch.Script) (program.Trace, error) {
+func (e stockEngine) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
 	return replay(script, func(plain source) (program.Trace, error) { return e.run(ctx, plain, 0, replayPings) })
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/dop251/goja/parser"
 
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 	"github.com/loopcheck/loopcheck/runners/internal/harness"
 )
@@ -185,7 +186,7 @@ func (r *realm) load(s source) (start func(id int)) {
 }
 
 // replay runs a plain script through run. A syntax error is the engine's failure.
-func replay(script batch.Script, run func(source) (program.Trace, error)) (program.Trace, error) {
+func replay(script runners.Script, run func(source) (program.Trace, error)) (program.Trace, error) {
 	if script.Setup.Module {
 		return program.Trace{End: program.Crashed, Detail: "goja cannot run ES modules"}, nil
 	}

@@ -60,16 +60,12 @@ func (c *command) open(ctx context.Context, engine batch.Engine, info runners.In
 	if c.batches {
 		info.BatchSize, info.Width = 256, 3*c.cores
 	}
-	runner := batch.New[runners.Script](ctx, info, engine, batch.Config{Transform: options.Transform, Replays: processesPerCore * c.cores})
-	if err := runner.Check(ctx); err != nil {
-		return nil, err
-	}
-	return runner, nil
+	return batch.Open(ctx, info, engine, batch.Config{Transform: options.Transform, Replays: processesPerCore * c.cores})
 }
 
 func (c *command) Close() error { return child.RemoveAll(c.dir) }
 
-func (c *command) Lane(script batch.Script) batch.Lane {
+func (c *command) Lane(script runners.Script) batch.Lane {
 	switch {
 	case !c.batches, script.Uses.Has(c.apart.always), script.RealClock && script.Uses.Has(c.apart.sampled):
 		return batch.Lane{}
@@ -94,7 +90,7 @@ func (c *command) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trace, 
 	return stream.Chunk(ctx, chunk)
 }
 
-func (c *command) Replay(ctx context.Context, script batch.Script) (program.Trace, error) {
+func (c *command) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
 	extension, endings := c.extension(), []int(nil)
 	if script.Setup.Module {
 		extension = ".mjs"

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/child"
 )
 
@@ -14,7 +15,7 @@ const Define = "loopcheckDefine"
 
 // bundle writes the chosen scripts as one, which is parsed and transformed much
 // faster than they would be apart.
-func bundle(scripts []Script, ids []int) string {
+func bundle(scripts []runners.Script, ids []int) string {
 	var text strings.Builder
 	for _, id := range ids {
 		// The parentheses have V8 compile a function at once, and so parse it once.

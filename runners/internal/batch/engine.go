@@ -9,27 +9,19 @@ import (
 	"time"
 
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
 )
-
-// Script is runners.Script, which this package cannot import.
-type Script = struct {
-	Source    string
-	Uses      program.Features
-	Setup     program.Setup
-	RealClock bool
-	Hasty     bool
-}
 
 // An Engine is the part of a runner that differs between engines. Its methods are
 // called concurrently, and get sources that are already transformed.
 type Engine interface {
 	// Lane says how the script may be run beside others. A module is never bundled,
 	// so it is not asked about.
-	Lane(Script) Lane
+	Lane(runners.Script) Lane
 	// Run returns a trace for each script of the chunk, or a Failure of them all.
 	Run(context.Context, Chunk) ([]program.Trace, error)
 	// Replay runs a plain script in a fresh realm. The engine's fault is in the trace.
-	Replay(context.Context, Script) (program.Trace, error)
+	Replay(context.Context, runners.Script) (program.Trace, error)
 	// Close is called once, when no other call is under way.
 	Close() error
 }
@@ -54,7 +46,7 @@ type Lane struct {
 // A Chunk is some scripts of one lane, for one realm to run.
 type Chunk struct {
 	Lane    Lane
-	Scripts []Script
+	Scripts []runners.Script
 	// Bundle is JavaScript that calls Define(id, enclose) for each of IDs, and maybe
 	// for others. enclose(console, alert) returns that script as a function.
 	Bundle string
@@ -79,7 +71,7 @@ const (
 )
 
 // Patience returns how long to wait for the script, given how long is usual.
-func Patience(script Script, usual time.Duration) time.Duration {
+func Patience(script runners.Script, usual time.Duration) time.Duration {
 	if script.Hasty {
 		return max(usual/8, time.Second)
 	}

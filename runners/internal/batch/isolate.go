@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
 )
 
 // fanOut is the number of parts that a failed chunk is split into. It is more than
@@ -16,8 +17,8 @@ const fanOut = 8
 
 // A run is one batch on its way through an engine. A script's id is its index.
 type run struct {
-	*supervisor
-	scripts []Script
+	*Runner
+	scripts []runners.Script
 	traces  []program.Trace
 	// transformed bundles the whole batch, when there is a transformer.
 	transformed string
@@ -91,7 +92,7 @@ func (r *run) chunk(ctx context.Context, lane Lane, ids []int) (failed bool, err
 }
 
 func (r *run) cut(lane Lane, ids []int) Chunk {
-	chunk := Chunk{Lane: lane, IDs: ids, Bundle: r.transformed, Scripts: make([]Script, len(ids))}
+	chunk := Chunk{Lane: lane, IDs: ids, Bundle: r.transformed, Scripts: make([]runners.Script, len(ids))}
 	for i, id := range ids {
 		chunk.Scripts[i] = r.scripts[id]
 	}
@@ -124,35 +125,4 @@ func (r *run) blamed(id int) bool { return r.traces[id].End != program.Idle }
 func (r *run) slow(id int) bool {
 	stamps := r.traces[id].Stamps
 	return len(stamps) > 0 && stamps[len(stamps)-1] >= float64(ChunkPatience.Milliseconds())
-}
-
-// replay believes a crash only the second time, since an engine can also be killed
-// from outside.
-func (s *supervisor) replay(ctx context.Context, script Script, transformer string) (trace program.Trace, err error) {
-	if err := s.replays.Acquire(ctx, 1); err != nil {
-		return trace, err
-	}
-	defer s.replays.Release(1)
-	if script.Source, err = transform(ctx, transformer, withoutHashbang(script.Source)); err != nil {
-		return trace, err
-	}
-	trace, err = s.engine.Replay(ctx, script)
-	for try := 0; try < stalledTries && err == nil && trace.End == program.Hung && !script.Hasty && s.stalled(ctx); try++ {
-		trace, err = s.engine.Replay(ctx, script)
-	}
-	if err != nil || trace.End != program.Crashed || script.Hasty {
-		return trace, err
-	}
-	if trace, err = s.engine.Replay(ctx, script); err == nil && trace.End == program.Idle {
-		s.restarts.Add(1)
-	}
-	return trace, err
-}
-
-const stalledTries = 10
-
-// stalled reports whether even an empty script is slow, as on a machine that has stopped for a while.
-func (s *supervisor) stalled(ctx context.Context) bool {
-	trace, err := s.engine.Replay(ctx, Script{Source: ";", Uses: program.Sync, Hasty: true})
-	return err == nil && trace.End == program.Hung
 }

@@ -10,24 +10,20 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
 )
 
-// A Runner is a runners.Runner when S and I are that package's Script and Info.
-type Runner[S ~Script, I any] struct {
-	info I
-	*supervisor
-
-	life  context.Context
-	calls sync.RWMutex
-	close func() error
-}
-
-// A supervisor is what the calls of one runner share.
-type supervisor struct {
+// A Runner is the runners.Runner of any Engine.
+type Runner struct {
+	info      runners.Info
 	engine    Engine
 	transform string
 	replays   *semaphore.Weighted
 	restarts  atomic.Int64
+
+	life  context.Context
+	calls sync.RWMutex
+	close func() error
 }
 
 // Config is what a runner needs besides its engine.
@@ -38,13 +34,9 @@ type Config struct {
 }
 
 // New returns a runner that owns engine, and closes it at the latest when ctx ends.
-func New[S ~Script, I any](ctx context.Context, info I, engine Engine, config Config) *Runner[S, I] {
+func New(ctx context.Context, info runners.Info, engine Engine, config Config) *Runner {
 	life, end := context.WithCancel(ctx)
-	r := &Runner[S, I]{info: info, life: life, supervisor: &supervisor{
-		engine:    engine,
-		transform: config.Transform,
-		replays:   semaphore.NewWeighted(int64(config.Replays)),
-	}}
+	r := &Runner{info: info, engine: engine, transform: config.Transform, replays: semaphore.NewWeighted(int64(config.Replays)), life: life}
 	r.close = sync.OnceValue(func() error {
 		end()
 		r.calls.Lock()
@@ -55,34 +47,32 @@ func New[S ~Script, I any](ctx context.Context, info I, engine Engine, config Co
 	return r
 }
 
-// Check runs one line, so that a broken engine, prelude or transformer shows at
-// once. It closes r unless all is well.
-func (r *Runner[S, I]) Check(ctx context.Context) error {
-	traces, err := r.Run(ctx, []S{S(Script{Source: "console.log('ready');", Uses: program.Sync})})
+// Open is New, and then runs one line, so that a broken engine, prelude or transformer
+// shows at once.
+func Open(ctx context.Context, info runners.Info, engine Engine, config Config) (runners.Runner, error) {
+	r := New(ctx, info, engine, config)
+	traces, err := r.Run(ctx, []runners.Script{{Source: "console.log('ready');", Uses: program.Sync}})
 	if err == nil && len(traces[0].Lines) == 0 {
 		err = fmt.Errorf("the engine cannot run a script: %s", traces[0].Detail)
 	}
 	if err != nil {
-		return errors.Join(err, r.Close())
+		return nil, errors.Join(err, r.Close())
 	}
-	return nil
+	return r, nil
 }
 
 // Info describes the engine.
-func (r *Runner[S, I]) Info() I { return r.info }
+func (r *Runner) Info() runners.Info { return r.info }
 
 // Restarts counts the failures that no single script repeated.
-func (r *Runner[S, I]) Restarts() int { return int(r.restarts.Load()) }
+func (r *Runner) Restarts() int { return int(r.restarts.Load()) }
 
 // Close ends the calls under way, and then the engine.
-func (r *Runner[S, I]) Close() error { return r.close() }
+func (r *Runner) Close() error { return r.close() }
 
 // Run returns a trace for each script.
-func (r *Runner[S, I]) Run(ctx context.Context, batch []S) ([]program.Trace, error) {
-	run := run{supervisor: r.supervisor, scripts: make([]Script, len(batch)), traces: make([]program.Trace, len(batch))}
-	for i, script := range batch {
-		run.scripts[i] = Script(script)
-	}
+func (r *Runner) Run(ctx context.Context, batch []runners.Script) ([]program.Trace, error) {
+	run := run{Runner: r, scripts: batch, traces: make([]program.Trace, len(batch))}
 	if err := r.call(ctx, run.all); err != nil {
 		return nil, err
 	}
@@ -90,16 +80,16 @@ func (r *Runner[S, I]) Run(ctx context.Context, batch []S) ([]program.Trace, err
 }
 
 // Replay runs one script as a user would.
-func (r *Runner[S, I]) Replay(ctx context.Context, script S) (trace program.Trace, err error) {
+func (r *Runner) Replay(ctx context.Context, script runners.Script) (trace program.Trace, err error) {
 	err = r.call(ctx, func(ctx context.Context) error {
-		trace, err = r.replay(ctx, Script(script), r.transform)
+		trace, err = r.replay(ctx, script, r.transform)
 		return err
 	})
 	return trace, err
 }
 
 // call does work under a context that also ends with the runner.
-func (r *Runner[S, I]) call(ctx context.Context, work func(context.Context) error) error {
+func (r *Runner) call(ctx context.Context, work func(context.Context) error) error {
 	r.calls.RLock()
 	defer r.calls.RUnlock()
 	if err := r.life.Err(); err != nil {

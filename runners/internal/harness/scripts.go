@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 )
 
@@ -22,7 +23,7 @@ const exclusive = program.Patches | program.Errors | program.Rejections | progra
 	program.Events | program.Clicks | program.WindowMessages | program.Storage
 
 // Exclusive reports whether the script must have its realm to itself while it runs.
-func Exclusive(script batch.Script) bool {
+func Exclusive(script runners.Script) bool {
 	return script.Uses.Has(exclusive) || len(script.Setup.Clicks) > 0
 }
 
@@ -86,7 +87,7 @@ func (s Shell) Chunk(chunk batch.Chunk) string {
 }
 
 // Plain returns a file that runs the script as its main program.
-func (s Shell) Plain(script batch.Script) string {
+func (s Shell) Plain(script runners.Script) string {
 	start := s.harness("nodeHost") + ".adopt({})"
 	if s.Host == program.Node || script.Setup.Module {
 		return prologue.FindString(script.Source) + ";" + start + "();\n" + script.Source
@@ -110,7 +111,7 @@ func (s Shell) harness(nodeHost string, more ...string) string {
 }
 
 // Load returns the command that has a page replay the script that its server holds.
-func Load(script batch.Script) string {
+func Load(script runners.Script) string {
 	kind := "text/javascript"
 	if script.Setup.Module {
 		kind = "module"
@@ -142,7 +143,7 @@ type job struct {
 	Untidy          bool `json:"untidy,omitempty"`
 }
 
-func jobOf(id int, script batch.Script) job {
+func jobOf(id int, script runners.Script) job {
 	return job{
 		ID:              id,
 		Clicks:          script.Setup.Clicks,

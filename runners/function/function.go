@@ -1,4 +1,5 @@
-package runners
+// Package function runs programs on an engine that is a Go function. It links no engine.
+package function
 
 import (
 	"context"
@@ -6,6 +7,7 @@ import (
 	"io"
 
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 	"github.com/loopcheck/loopcheck/runners/internal/harness"
 )
@@ -17,22 +19,22 @@ const (
 	callPatience = 3 * batch.ReplayPatience
 )
 
-// Func returns a runner for an engine in this process. Run must run the script in a
+// New returns a runner for an engine in this process. Run must run the script in a
 // fresh runtime until nothing is left to do, and return what the script passed to
 // console.log or print, with a line end after each call. It is called from many
 // goroutines at once, unless options.Jobs is 1.
 //
 // An error or a panic is a crash. A call that takes over 30 seconds has hung, and its
 // goroutine is abandoned. The runner also works inside a testing/synctest bubble.
-func Func(name string, run func(script string) (output string, err error), options Options) Runner {
+func New(name string, run func(script string) (output string, err error), options runners.Options) runners.Runner {
 	cores := batch.Cores(options.Jobs)
 	calls := callsPerCore * cores
 	if options.Jobs == 1 {
 		calls = 1
 	}
-	info := Info{Name: name, Host: program.Web, Deviations: program.UnknownEngine, BatchSize: 64, Width: cores}
+	info := runners.Info{Name: name, Host: program.Web, Deviations: program.UnknownEngine, BatchSize: 64, Width: cores}
 	engine := function{run, harness.Shell{Host: program.Web, Prelude: options.Prelude, Embedded: true}}
-	return batch.New[Script](context.Background(), info, engine, batch.Config{Transform: options.Transform, Replays: calls})
+	return batch.New(context.Background(), info, engine, batch.Config{Transform: options.Transform, Replays: calls})
 }
 
 // A function is an engine that gets one script for each call.
@@ -43,13 +45,13 @@ type function struct {
 
 func (function) Close() error { return nil }
 
-func (function) Lane(batch.Script) batch.Lane { return batch.Lane{} }
+func (function) Lane(runners.Script) batch.Lane { return batch.Lane{} }
 
 func (function) Run(context.Context, batch.Chunk) ([]program.Trace, error) {
 	panic("a lane of size zero has no chunks")
 }
 
-func (f function) Replay(ctx context.Context, script batch.Script) (program.Trace, error) {
+func (f function) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
 	if script.Setup.Module {
 		return program.Trace{End: program.Crashed, Detail: "a function cannot run ES modules"}, nil
 	}

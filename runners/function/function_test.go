@@ -1,4 +1,4 @@
-package runners_test
+package function_test
 
 import (
 	"errors"
@@ -14,6 +14,7 @@ import (
 
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners"
+	"github.com/loopcheck/loopcheck/runners/function"
 )
 
 type printer struct{ strings.Builder }
@@ -54,7 +55,7 @@ func run(t *testing.T, runner runners.Runner, sources ...string) []program.Trace
 }
 
 func open(t *testing.T, engine func(string) (string, error), options runners.Options) runners.Runner {
-	runner := runners.Func("engine", engine, options)
+	runner := function.New("engine", engine, options)
 	t.Cleanup(func() { _ = runner.Close() })
 	return runner
 }
@@ -66,7 +67,7 @@ func expect(t *testing.T, trace program.Trace, end program.Ending, lines ...stri
 	}
 }
 
-func TestFuncInBubble(t *testing.T) {
+func TestInBubble(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		traces := run(t, open(t, withLoop, runners.Options{}),
 			"setTimeout(() => console.log('100%', [1]), 20000);",
@@ -83,7 +84,7 @@ func TestFuncInBubble(t *testing.T) {
 	})
 }
 
-func TestFuncWithoutTimers(t *testing.T) {
+func TestWithoutTimers(t *testing.T) {
 	runner := open(t, withoutTimers, runners.Options{Transform: "sed s/old/new/"})
 	has, err := runners.Probe(t.Context(), runner, program.Core)
 	if want := program.Core &^ (program.Microtasks | program.Timeouts | program.Intervals); err != nil || has != want {
@@ -94,7 +95,7 @@ func TestFuncWithoutTimers(t *testing.T) {
 	expect(t, traces[1], program.Idle, "other")
 }
 
-func TestFuncFaults(t *testing.T) {
+func TestFaults(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		runner := open(t, func(script string) (string, error) {
 			output, err := withoutTimers(script)
