@@ -1,15 +1,12 @@
 package goja
 
 import (
-	"errors"
 	"fmt"
 	"sync/atomic"
 
 	js "github.com/dop251/goja"
-	"github.com/dop251/goja/parser"
 
 	"github.com/loopcheck/loopcheck/program"
-	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 	"github.com/loopcheck/loopcheck/runners/internal/harness"
 )
@@ -28,12 +25,6 @@ var queueMicrotask = js.MustCompile("queueMicrotask", `globalThis.queueMicrotask
     later(callback);
   };
 })()`, true)
-
-// A bundled script is called from a script, since goja drains its jobs differently
-// after a call from Go.
-const mainName = "loopcheckMain"
-
-var callMain = js.MustCompile("main", mainName+".call(this)", false)
 
 // A native is a function in the form that goja calls with no conversion. Calling a
 // JavaScript function in this form drains no jobs, unlike calling a js.Callable.
@@ -86,6 +77,21 @@ func (r *realm) prepare(prelude *js.Program) (err error) {
 	return nil
 }
 
+// format returns the printed form of console.log's arguments. The commonest need no JavaScript.
+func (r *realm) format(values []js.Value) string {
+	text := make([]byte, 0, 64)
+	for i, value := range values {
+		if i > 0 {
+			text = append(text, ' ')
+		}
+		if !js.IsString(value) && !js.IsUndefined(value) && (!js.IsNumber(value) || value.ToFloat() == 0) {
+			value = r.helper("format")(js.FunctionCall{Arguments: values[i : i+1]})
+		}
+		text = append(text, value.String()...)
+	}
+	return string(text)
+}
+
 func (r *realm) print(text string) {
 	if r.stopped.Load() != nil {
 		return
@@ -129,70 +135,4 @@ func (r *realm) drain() bool {
 	}
 	again, err := hook(js.Undefined())
 	return err != nil || again.ToBoolean()
-}
-
-// A source is compiled JavaScript that holds one plain script, or a bundle.
-type source struct {
-	code    *js.Program
-	bundled bool
-}
-
-func compileBundle(chunk batch.Chunk) (source, error) {
-	code, err := compile("(function (" + batch.Define + ") {\n" + chunk.Bundle + "\n})")
-	if err != nil {
-		return source{}, batch.Failure{Detail: err.Error()}
-	}
-	return source{code, true}, nil
-}
-
-func compile(text string) (code *js.Program, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v", cause)
-		}
-	}()
-	// With source maps on, a comment in a program could have a file read.
-	tree, err := js.Parse("program", text, parser.WithDisableSourceMaps)
-	if err != nil {
-		return nil, err
-	}
-	return js.CompileAST(tree, false)
-}
-
-// load returns a function that runs the script with the given id, and its jobs. An
-// uncaught exception ends the script and nothing else.
-func (r *realm) load(s source) (start func(id int)) {
-	if !s.bundled {
-		return func(int) { _, _ = r.vm.RunProgram(s.code) }
-	}
-	enclosures := map[int64]js.Value{}
-	define := func(call js.FunctionCall) js.Value {
-		enclosures[call.Argument(0).ToInteger()] = call.Argument(1)
-		return js.Undefined()
-	}
-	call := func(function js.Value, args ...js.Value) (js.Value, error) {
-		if callable, ok := js.AssertFunction(function); ok {
-			return callable(r.vm.GlobalObject(), args...)
-		}
-		return nil, errors.New("the bundle lacks a script")
-	}
-	return func(id int) {
-		if len(enclosures) == 0 {
-			must(call(must(r.vm.RunProgram(s.code)), r.vm.ToValue(define)))
-		}
-		r.set(r.vm.GlobalObject(), mainName, must(call(enclosures[int64(id)], r.vm.Get("console"), r.vm.Get("alert"))))
-		_, _ = r.vm.RunProgram(callMain)
-	}
-}
-
-// replay runs a plain script through run. A syntax error is the engine's failure.
-func replay(script runners.Script, run func(source) (program.Trace, error)) (program.Trace, error) {
-	if script.Setup.Module {
-		return program.Trace{End: program.Crashed, Detail: "goja cannot run ES modules"}, nil
-	}
-	code, err := compile(script.Source)
-	if err != nil {
-		return program.Trace{End: program.Crashed, Detail: err.Error()}, nil
-	}
-	return run(source{code: code})
 }

@@ -1,205 +1,99 @@
 package goja
 
 import (
-	"container/heap"
-	"math"
+	"context"
 	"time"
 
 	js "github.com/dop251/goja"
 
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 )
 
-const (
-	// readCost is the milliseconds that pass when a program reads the clock, so
-	// that a busy wait ends. A power of two adds up exactly.
-	readCost = 1.0 / 64
-	// maxTasks is where a loop that takes no real time counts as never idle.
-	maxTasks = 2 * program.MaxLines
-	// HTML raises a delay to clampDelay once timers are nested beyond clampLevel.
-	clampLevel, clampDelay = 5, 4
-)
-
-var epoch = time.Date(2000, time.January, 1, 0, 0, 0, 0, time.UTC)
-
-// A virtualLoop gives a runtime HTML's timers, on a clock that jumps to the next one.
-// https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#timers
-type virtualLoop struct {
-	*realm
-	now      float64
-	stamping bool
-	queue    timerQueue
-	active   map[int32]*timer
-	lastID   int32
-	starts   int
-	// running is the timer whose callback is on the stack. In a job there is none.
-	running *timer
-	// task calls running's callback, and then the jobs.
-	task js.Callable
-}
-
-type timer struct {
-	id, delay int32
-	repeats   bool
-	callback  js.FunctionCall // for Function.prototype.call
-	level     int
-	due       float64
-	order     int
-}
-
-func newVirtualLoop() *virtualLoop {
-	vm := js.New()
-	l := &virtualLoop{realm: newRealm(vm), active: map[int32]*timer{}}
-	l.clock = func() float64 { return l.now }
-	vm.SetTimeSource(func() time.Time { return epoch.Add(time.Duration(l.read() * float64(time.Millisecond))) })
-
-	global, console, performance := vm.GlobalObject(), vm.NewObject(), vm.NewObject()
-	log := vm.ToValue(l.logger())
-	for _, name := range []string{"log", "info", "warn", "error", "debug"} {
-		l.set(console, name, log)
+// New returns a runner for goja with HTML's timers on a virtual clock.
+func New(options runners.Options) (runners.Runner, error) {
+	cores := batch.Cores(options.Jobs)
+	info := runners.Info{
+		Name: "goja", Version: moduleVersion("github.com/dop251/goja"), Host: program.Web,
+		Deviations: program.Lagging, BatchSize: 48, Width: cores,
 	}
-	l.set(performance, "now", func(js.FunctionCall) js.Value { return vm.ToValue(l.read()) })
-	l.set(global, "console", console)
-	l.set(global, "alert", log)
-	l.set(global, "performance", performance)
-	l.set(global, "setTimeout", l.setter(false))
-	l.set(global, "setInterval", l.setter(true))
-	l.set(global, "clearTimeout", l.clear)
-	l.set(global, "clearInterval", l.clear)
-
-	call := log.ToObject(vm).Get("call").Export().(native)
-	l.task, _ = js.AssertFunction(vm.ToValue(func(js.FunctionCall) js.Value {
-		defer func() { l.running = nil }()
-		return call(l.running.callback)
-	}))
-	return l
+	return open(info, options, cores, func(prelude *js.Program) batch.Engine { return virtualEngine{prelude} })
 }
 
-// usePrelude runs the prelude, if any, and stamps lines with the clock it leaves.
-func (l *virtualLoop) usePrelude(prelude *js.Program) error {
-	if prelude == nil {
-		return nil
+type virtualEngine struct{ prelude *js.Program }
+
+func (virtualEngine) Close() error { return nil }
+
+// Lane keeps a chunk small when each of its scripts needs a runtime, since every
+// runtime loads the whole bundle.
+func (e virtualEngine) Lane(script runners.Script) batch.Lane {
+	if needsOwnRuntime(script, e.prelude) {
+		return batch.Lane{Size: 16}
 	}
-	err := l.prepare(prelude)
-	programs := l.clock
-	l.clock = func() float64 {
-		l.stamping = true
-		defer func() { l.stamping = false }()
-		return programs()
-	}
-	return err
+	return batch.Lane{Size: 128}
 }
 
-func (l *virtualLoop) read() float64 {
-	if !l.stamping {
-		l.now += readCost
+func (e virtualEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trace, error) {
+	bundle, err := compileBundle(chunk)
+	if err != nil {
+		return nil, err
 	}
-	return l.now
-}
-
-func (l *virtualLoop) logger() native {
-	format := l.helper("format")
-	return func(call js.FunctionCall) js.Value {
-		text := make([]byte, 0, 64)
-		for i, value := range call.Arguments {
-			if i > 0 {
-				text = append(text, ' ')
-			}
-			if js.IsString(value) || js.IsUndefined(value) || js.IsNumber(value) && value.ToFloat() != 0 {
-				text = append(text, value.String()...)
-			} else {
-				text = append(text, format(js.FunctionCall{Arguments: call.Arguments[i : i+1]}).String()...)
+	traces := make([]program.Trace, len(chunk.IDs))
+	var shared *session
+	for i, id := range chunk.IDs {
+		if shared == nil {
+			if shared, err = e.open(ctx, bundle, batch.Patience(chunk.Scripts[i], batch.ChunkPatience)); err != nil {
+				return nil, err
 			}
 		}
-		l.print(string(text))
-		return js.Undefined()
-	}
-}
-
-func (l *virtualLoop) setter(repeats bool) native {
-	return func(call js.FunctionCall) js.Value {
-		t := &timer{repeats: repeats, delay: max(toInt32(call.Argument(1)), 0)}
-		l.lastID++
-		t.id = l.lastID
-		t.callback.This = call.Argument(0)
-		t.callback.Arguments = append([]js.Value{l.vm.GlobalObject()}, call.Arguments[min(2, len(call.Arguments)):]...)
-		if l.running != nil {
-			t.level = l.running.level
+		traces[i] = shared.run(id)
+		if i == len(traces)-1 || traces[i].End != program.Idle || needsOwnRuntime(chunk.Scripts[i], e.prelude) {
+			shared.close()
+			shared = nil
 		}
-		l.active[t.id] = t
-		l.arm(t)
-		return l.vm.ToValue(t.id)
 	}
+	return traces, nil
 }
 
-func (l *virtualLoop) arm(t *timer) {
-	if t.level > clampLevel {
-		t.delay = max(t.delay, clampDelay)
-	}
-	l.starts++
-	t.level, t.due, t.order = t.level+1, l.now+float64(t.delay), l.starts
-	heap.Push(&l.queue, t)
-}
-
-func (l *virtualLoop) clear(call js.FunctionCall) js.Value {
-	delete(l.active, toInt32(call.Argument(0)))
-	return js.Undefined()
-}
-
-// run runs a script and then its timers, whose uncaught exceptions are dropped.
-func (l *virtualLoop) run(script func()) program.Trace {
-	l.now = math.Ceil(l.now)
-	return l.record(func() {
-		script()
-		for tasks := 0; l.stopped.Load() == nil && (l.runTimer() || l.drain()); tasks++ {
-			if tasks == maxTasks {
-				l.stop(batch.Hang)
-			}
+func (e virtualEngine) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
+	return replay(script, func(plain source) (program.Trace, error) {
+		session, err := e.open(ctx, plain, batch.Patience(script, batch.ReplayPatience))
+		if err != nil {
+			return program.Trace{}, err
 		}
+		defer session.close()
+		return session.run(0), nil
 	})
 }
 
-func (l *virtualLoop) runTimer() bool {
-	for len(l.queue) > 0 {
-		t := heap.Pop(&l.queue).(*timer)
-		if l.active[t.id] != t {
-			continue
-		}
-		l.now, l.running = max(l.now, t.due), t
-		_, _ = l.task(js.Undefined())
-		if t.repeats && l.active[t.id] == t {
-			l.arm(t)
-		} else {
-			delete(l.active, t.id)
-		}
-		return true
+// A session is a runtime with its loop, under a watchdog.
+type session struct {
+	run   func(id int) program.Trace
+	close func()
+}
+
+func (e virtualEngine) open(ctx context.Context, code source, patience time.Duration) (*session, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
-	return false
-}
-
-// toInt32 converts as Web IDL does for a long.
-func toInt32(value js.Value) int32 {
-	number := value.ToNumber().ToFloat()
-	if math.IsNaN(number) || math.IsInf(number, 0) {
-		return 0
+	loop := newVirtualLoop()
+	stop := func() { loop.stop(batch.Hang) }
+	watchdog, detach := time.AfterFunc(batch.ReplayPatience, stop), context.AfterFunc(ctx, stop)
+	start := loop.load(code)
+	s := &session{
+		run: func(id int) program.Trace {
+			watchdog.Reset(patience)
+			return loop.run(func() { start(id) })
+		},
+		close: func() {
+			watchdog.Stop()
+			detach()
+		},
 	}
-	return int32(int64(math.Mod(number, 1<<32)))
-}
-
-// A timerQueue is a heap, by deadline and then by order of starting.
-type timerQueue []*timer
-
-func (q timerQueue) Len() int      { return len(q) }
-func (q timerQueue) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
-func (q *timerQueue) Push(t any)   { *q = append(*q, t.(*timer)) }
-
-func (q timerQueue) Less(i, j int) bool {
-	return q[i].due < q[j].due || q[i].due == q[j].due && q[i].order < q[j].order
-}
-
-func (q *timerQueue) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
+	if err := loop.usePrelude(e.prelude); err != nil {
+		s.close()
+		return nil, err
+	}
+	return s, nil
 }

@@ -3,6 +3,7 @@ package goja
 import (
 	"context"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -11,95 +12,19 @@ import (
 	"github.com/dop251/goja_nodejs/eventloop"
 	"github.com/dop251/goja_nodejs/require"
 	"github.com/dop251/goja_nodejs/util"
-	"golang.org/x/sync/errgroup"
-	"golang.org/x/sync/semaphore"
 
 	"github.com/loopcheck/loopcheck/program"
-	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 )
 
+// A loop is stuck when, with no timer left or all long due, it has answered so many pings and
+// still not ended. That is found much sooner than a timeout could safely be.
 const (
-	// loopsPerCore is high because a loop on the real clock mostly waits.
-	loopsPerCore = 96
-	// A loop is stuck when, with no timer left or all long due, it has answered so many pings and
-	// still not ended. That is found much sooner than a timeout could safely be.
 	pingEvery               = 20 * time.Millisecond
 	chunkPings, replayPings = 25, 100
 )
 
-// NewNodeJS returns a runner for the stock event loop and console of
-// github.com/dop251/goja_nodejs, on the real clock.
-func NewNodeJS(options runners.Options) (runners.Runner, error) {
-	loops := loopsPerCore * batch.Cores(options.Jobs)
-	info := runners.Info{
-		Name: "goja-nodejs", Version: moduleVersion("github.com/dop251/goja_nodejs"), Host: program.Web,
-		Deviations: program.UnknownEngine, BatchSize: 128, Width: 4 * batch.Cores(options.Jobs),
-	}
-	return open(info, options, loops, func(prelude *js.Program) batch.Engine {
-		return stockEngine{prelude, semaphore.NewWeighted(int64(loops))}
-	})
-}
-
-type stockEngine struct {
-	prelude *js.Program
-	loops   *semaphore.Weighted
-}
-
-func (stockEngine) Close() error { return nil }
-
-// Lane keeps chunks small, since the runtime of each script loads the whole bundle.
-func (stockEngine) Lane(runners.Script) batch.Lane { return batch.Lane{Size: 8} }
-
-func (e stockEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trace, error) {
-	bundle, err := compileBundle(chunk)
-	if err != nil {
-		return nil, err
-	}
-	traces := make([]program.Trace, len(chunk.IDs))
-	group, ctx := errgroup.WithContext(ctx)
-	for i, id := range chunk.IDs {
-		group.Go(func() (err error) {
-			traces[i], err = e.run(ctx, bundle, id, chunkPings)
-			return err
-		})
-	}
-	return traces, group.Wait()
-}
-
-func (e stockEngine) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
-	return replay(script, func(plain source) (program.Trace, error) { return e.run(ctx, plain, 0, replayPings) })
-}
-
-func (e stockEngine) run(ctx context.Context, code source, id int, stuckAfter int32) (program.Trace, error) {
-	if err := e.loops.Acquire(ctx, 1); err != nil {
-		return program.Trace{}, err
-	}
-	defer e.loops.Release(1)
-	loop := newStockLoop()
-	done := make(chan struct{})
-	defer close(done)
-	go loop.watch(ctx, done, stuckAfter)
-
-	if err := loop.prepare(e.prelude); err != nil {
-		loop.events.Terminate()
-		return program.Trace{}, err
-	}
-	return loop.record(func() {
-		loop.helper("announceWaits")(js.FunctionCall{Arguments: []js.Value{loop.vm.ToValue(loop.expect)}})
-		loop.events.Run(func(*js.Runtime) { loop.load(code)(id) })
-		for again := true; again; {
-			loop.events.Run(func(*js.Runtime) {
-				if again = loop.drain(); loop.stopped.Load() != nil {
-					loop.events.StopNoWait()
-				}
-			})
-		}
-		loop.events.Terminate()
-	}), nil
-}
-
-// A stockLoop is one of goja_nodejs's event loops, for one script.
+// A stockLoop is one of goja_nodejs's event loops, which runs one script at a time.
 type stockLoop struct {
 	*realm
 	events *eventloop.EventLoop
@@ -110,11 +35,11 @@ type stockLoop struct {
 	waits int
 	// timers counts those that have neither run nor been cleared.
 	timers atomic.Int64
+	runs   int
 }
 
 func newStockLoop() *stockLoop {
 	l := &stockLoop{}
-	l.overdue.Store(new(time.Now()))
 	registry := require.NewRegistry(require.WithLoader(func(string) ([]byte, error) {
 		return nil, require.ModuleFileDoesNotExistError
 	}))
@@ -124,13 +49,53 @@ func newStockLoop() *stockLoop {
 		l.realm = newRealm(vm)
 		l.helper("supplyPerformance")(js.FunctionCall{})
 		global := vm.GlobalObject()
-		l.set(require.Require(vm, util.ModuleName).ToObject(vm), "format", l.helpers.Get("format"))
+		l.set(require.Require(vm, util.ModuleName).ToObject(vm), "format", func(call js.FunctionCall) js.Value {
+			return vm.ToValue(l.format(call.Arguments))
+		})
 		l.set(global, "alert", vm.Get("console").ToObject(vm).Get("log"))
 		for _, name := range []string{"clearTimeout", "clearInterval", "clearImmediate"} {
 			l.set(global, name, l.guard(vm.Get(name)))
 		}
 	})
 	return l
+}
+
+// run runs a script, and first the prelude if the loop is new.
+func (l *stockLoop) run(ctx context.Context, prelude *js.Program, code source, id int, stuckAfter int32) (program.Trace, error) {
+	l.overdue.Store(new(time.Now()))
+	l.pings.Store(0)
+	l.waits = 0
+	var watching sync.WaitGroup
+	done := make(chan struct{})
+	watching.Go(func() { l.watch(ctx, done, stuckAfter) })
+	defer watching.Wait()
+	defer close(done)
+
+	if l.runs++; l.runs == 1 {
+		if err := l.prepare(prelude); err != nil {
+			l.events.Terminate()
+			return program.Trace{}, err
+		}
+	}
+	return l.record(func() {
+		if l.runs == 1 {
+			l.helper("announceWaits")(js.FunctionCall{Arguments: []js.Value{l.vm.ToValue(l.expect)}})
+		}
+		l.events.Run(func(*js.Runtime) { l.load(code)(id) })
+		for again := true; again; {
+			l.events.Run(func(*js.Runtime) {
+				if again = l.drain(); l.stopped.Load() != nil {
+					l.events.StopNoWait()
+				}
+			})
+		}
+		l.events.Terminate()
+	}), nil
+}
+
+// clean reports whether the last script ended with nothing left, by our count and by the loop's own.
+func (l *stockLoop) clean() bool {
+	return l.stopped.Load() == nil && l.timers.Load() == 0 && l.events.Stop() == 0
 }
 
 // guard turns a Go panic in function into a crash, before it unwinds the loop. A loop

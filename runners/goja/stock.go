@@ -1,0 +1,87 @@
+package goja
+
+import (
+	"context"
+
+	js "github.com/dop251/goja"
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
+	"github.com/loopcheck/loopcheck/runners/internal/batch"
+)
+
+const (
+	// loopsPerCore is high because a loop on the real clock mostly waits.
+	loopsPerCore = 48
+	// loopLifespan is the number of scripts after which a loop is replaced. Making one
+	// costs as much as running a script.
+	loopLifespan = 64
+)
+
+// NewNodeJS returns a runner for the stock event loop and console of
+// github.com/dop251/goja_nodejs, on the real clock.
+func NewNodeJS(options runners.Options) (runners.Runner, error) {
+	loops := loopsPerCore * batch.Cores(options.Jobs)
+	info := runners.Info{
+		Name: "goja-nodejs", Version: moduleVersion("github.com/dop251/goja_nodejs"), Host: program.Web,
+		Deviations: program.UnknownEngine, BatchSize: 128, Width: 4 * batch.Cores(options.Jobs),
+	}
+	return open(info, options, loops, func(prelude *js.Program) batch.Engine {
+		return stockEngine{prelude, semaphore.NewWeighted(int64(loops)), make(chan *stockLoop, loops)}
+	})
+}
+
+type stockEngine struct {
+	prelude *js.Program
+	slots   *semaphore.Weighted
+	idle    chan *stockLoop
+}
+
+func (stockEngine) Close() error { return nil }
+
+// Lane keeps chunks small, since the runtime of each script loads the whole bundle.
+func (stockEngine) Lane(runners.Script) batch.Lane { return batch.Lane{Size: 8} }
+
+func (e stockEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trace, error) {
+	bundle, err := compileBundle(chunk)
+	if err != nil {
+		return nil, err
+	}
+	traces := make([]program.Trace, len(chunk.IDs))
+	group, ctx := errgroup.WithContext(ctx)
+	for i, id := range chunk.IDs {
+		group.Go(func() (err error) {
+			traces[i], err = e.run(ctx, bundle, id, chunkPings, !needsOwnRuntime(chunk.Scripts[i], e.prelude))
+			return err
+		})
+	}
+	return traces, group.Wait()
+}
+
+func (e stockEngine) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
+	return replay(script, func(plain source) (program.Trace, error) { return e.run(ctx, plain, 0, replayPings, false) })
+}
+
+// run runs a script in a loop of its own, or if shared in one that others have left clean.
+func (e stockEngine) run(ctx context.Context, code source, id int, stuckAfter int32, shared bool) (program.Trace, error) {
+	if err := e.slots.Acquire(ctx, 1); err != nil {
+		return program.Trace{}, err
+	}
+	defer e.slots.Release(1)
+	if !shared {
+		return newStockLoop().run(ctx, e.prelude, code, id, stuckAfter)
+	}
+	var loop *stockLoop
+	select {
+	case loop = <-e.idle:
+	default:
+		loop = newStockLoop()
+	}
+	trace, err := loop.run(ctx, e.prelude, code, id, stuckAfter)
+	if err == nil && loop.runs < loopLifespan && loop.clean() {
+		e.idle <- loop
+	}
+	return trace, err
+}
