@@ -52,6 +52,7 @@ func newSite(script, source string) (*site, error) {
 		case command := <-s.commands:
 			text("text/plain", command)(w, r)
 		case <-r.Context().Done():
+		case <-s.stream.Ended(): // a request whose body is left unread is never done
 		}
 	})
 	routes.HandleFunc("POST /click", func(w http.ResponseWriter, r *http.Request) {
