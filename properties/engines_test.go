@@ -121,3 +121,24 @@ func TestAHangThatDoesNotRecurIsNoFinding(t *testing.T) {
 		t.Errorf("%+v, %+v", got.Counts, got.Findings)
 	}
 }
+
+// An unsteadyRunner prints the same in each repeat of a program, but from the second on with no time passing.
+type unsteadyRunner struct{ runners.Runner }
+
+func (r unsteadyRunner) Run(ctx context.Context, batch []runners.Script) ([]program.Trace, error) {
+	traces, err := r.Runner.Run(ctx, batch)
+	for i := 1; i < len(traces); i++ {
+		if batch[i].Source == batch[i-1].Source {
+			clear(traces[i].Stamps)
+		}
+	}
+	return traces, err
+}
+
+func TestEveryRepeatIsJudged(t *testing.T) {
+	campaign := properties.Campaign{Seed: 1, Programs: 30, Repeat: 2, Features: program.Timeouts, NoCorpus: true}
+	got := run(t, campaign, unsteadyRunner{enginetest.Open(t, "goja")})
+	if !slices.ContainsFunc(got.Findings, func(f result.Finding) bool { return f.Rule == string(oracle.TimerEarly) && f.Race() }) {
+		t.Errorf("%+v, %+v", got.Counts, got.Findings)
+	}
+}

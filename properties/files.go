@@ -69,11 +69,11 @@ func (s *session) checkFile(ctx context.Context, file *subject) error {
 		if s.Repeat == 0 && done >= fileRuns && time.Since(start) > quickFile {
 			break
 		}
-		times := min(freshRuns, runs-done)
-		err := s.runEach(ctx, s.replayEach, []*subject{file}, times, func(_ int, outcomes []outcome) { seen = worst(append(outcomes, seen)) })
+		o, err := s.try(ctx, s.replayEach, file, min(freshRuns, runs-done))
 		if err != nil {
 			return err
 		}
+		seen = worse(seen, o)
 	}
 	switch s.count(file, seen); seen.Verdict {
 	case oracle.Undecided:

@@ -91,7 +91,7 @@ func fill(draws []byte, seed, edits uint64) {
 // checkOne returns the report on a program's violation, if it has one that is not known.
 func (s *session) checkOne(ctx context.Context, p *program.Program) (report string, err error) {
 	f := &failure{subject: newSubject(p, Origin{Index: -1})}
-	err = s.runEach(ctx, s.runner.Run, []*subject{f.subject}, 1, func(_ int, outcomes []outcome) { f.outcome = outcomes[0] })
+	f.outcome, err = s.try(ctx, s.runner.Run, f.subject, 1)
 	if err != nil || f.Verdict != oracle.Violates || s.explain(f) {
 		return "", err
 	}

@@ -2,16 +2,12 @@ package properties
 
 import (
 	"context"
-	"runtime"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcheck/loopcheck/gen/shrink"
 	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/program"
-	"github.com/loopcheck/loopcheck/runners"
 )
 
 // How often a program is run: to measure how reliably it fails, to test a smaller
@@ -31,24 +27,6 @@ type inquiry struct {
 	// instead is the latest run that failed in another way.
 	instead *outcome
 	err     error
-}
-
-// replayEach runs each script by itself, as a user would.
-func (s *session) replayEach(ctx context.Context, scripts []runners.Script) ([]program.Trace, error) {
-	traces := make([]program.Trace, len(scripts))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
-	// Busy-waits on every core would starve the engine's own threads, and hide their races.
-	if scripts[0].Uses.Has(program.LongTasks) {
-		group.SetLimit(max(1, runtime.GOMAXPROCS(0)/2))
-	}
-	for i, script := range scripts {
-		group.Go(func() (err error) {
-			traces[i], err = s.runner.Replay(ctx, script)
-			return err
-		})
-	}
-	return traces, group.Wait()
 }
 
 // investigate repeats a failure, shrinks it and names its cause. It returns a cause
@@ -127,17 +105,23 @@ func (q *inquiry) confirm(ctx context.Context) {
 // failing runs the subjects so many times each, and returns for each the runs that show the symptom.
 func (q *inquiry) failing(ctx context.Context, subjects []*subject, times int) [][]outcome {
 	shown := make([][]outcome, len(subjects))
-	err := q.runEach(ctx, q.run, subjects, times, func(i int, outcomes []outcome) {
-		for _, o := range outcomes {
+	runs, err := runEach(ctx, q.run, subjects, times)
+	if err != nil && ctx.Err() == nil {
+		q.err = err
+	}
+	for i, traces := range runs {
+		var o outcome
+		// A search that ran out of budget is too slow to try again here.
+		for n := 0; n < len(traces) && o.Verdict != oracle.Undecided && ctx.Err() == nil; n++ {
+			if n == 0 || !sameRun(traces[n], o.trace) || q.symptom().rule == oracle.TimerEarly || o.symptom().rule == oracle.TimerEarly {
+				o = q.judge(subjects[i].program, traces[n])
+			}
 			if o.symptom() == q.symptom() {
 				shown[i] = append(shown[i], o)
 			} else if o.Verdict == oracle.Violates {
-				q.instead = &o
+				q.instead = new(o)
 			}
 		}
-	})
-	if err != nil && ctx.Err() == nil {
-		q.err = err
 	}
 	return shown
 }

@@ -74,8 +74,9 @@ func RunPuzzles(ctx context.Context, runner runners.Runner, puzzles []corpus.Puz
 		run = s.replayEach
 	}
 	puzzles, subjects := s.fitting(puzzles)
-	err = s.runEach(ctx, run, subjects, 1, func(i int, outcomes []outcome) {
-		answers = append(answers, Answer{puzzles[i], outcomes[0].trace.Lines, outcomes[0].Judgement})
-	})
+	runs, err := runEach(ctx, run, subjects, 1)
+	for i, traces := range runs {
+		answers = append(answers, Answer{puzzles[i], traces[0].Lines, s.worst(subjects[i], traces).Judgement})
+	}
 	return answers, err
 }

@@ -51,8 +51,7 @@ func (s *session) replayFinding(ctx context.Context, id, source string, known bo
 		realClock bool
 	}{{s.runner.Run, 1, false}, {s.runner.Run, storedRuns, true}, {s.replayEach, freshRuns, true}} {
 		stored.script.RealClock = attempt.realClock
-		err := s.runEach(ctx, attempt.run, []*subject{stored}, attempt.times, func(_ int, outcomes []outcome) { seen = worst(outcomes) })
-		if err != nil {
+		if seen, err = s.try(ctx, attempt.run, stored, attempt.times); err != nil {
 			return err
 		}
 		if seen.Verdict == oracle.Violates {

@@ -1,0 +1,114 @@
+package properties
+
+import (
+	"context"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/loopcheck/loopcheck/oracle"
+	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
+)
+
+// A subject is a program on its way through an engine.
+type subject struct {
+	program *program.Program
+	script  runners.Script
+	origin  Origin
+}
+
+func newSubject(p *program.Program, origin Origin) *subject { return subjectOf(p, p.String(), origin) }
+
+func subjectOf(p *program.Program, source string, origin Origin) *subject {
+	return &subject{p, runners.Script{Source: source, Uses: p.Uses(), Setup: p.Setup}, origin}
+}
+
+// An outcome is one judged run of a subject.
+type outcome struct {
+	oracle.Judgement
+	trace program.Trace
+	// departure holds the deviations that make it legal, if only strictness makes it a violation.
+	departure program.Deviations
+}
+
+func (s *session) judge(p *program.Program, trace program.Trace) outcome {
+	o := outcome{trace: trace}
+	j, err := oracle.Judge(p, s.host, trace, s.info.Deviations)
+	if err == nil && s.Strict && j.Verdict == oracle.Deviates {
+		o.departure = j.Deviations
+		j, err = oracle.Judge(p, s.host, trace, 0)
+	}
+	if o.Judgement = j; err != nil {
+		o.Judgement = oracle.Judgement{Verdict: oracle.Undecided, Doubt: err.Error()}
+	}
+	return o
+}
+
+// An executor runs scripts, in one of the engine's two ways.
+type executor func(context.Context, []runners.Script) ([]program.Trace, error)
+
+// replayEach runs each script by itself, as a user would.
+func (s *session) replayEach(ctx context.Context, scripts []runners.Script) ([]program.Trace, error) {
+	traces := make([]program.Trace, len(scripts))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	// Busy-waits on every core would starve the engine's own threads, and hide their races.
+	if scripts[0].Uses.Has(program.LongTasks) {
+		group.SetLimit(max(1, runtime.GOMAXPROCS(0)/2))
+	}
+	for i, script := range scripts {
+		group.Go(func() (err error) {
+			traces[i], err = s.runner.Replay(ctx, script)
+			return err
+		})
+	}
+	return traces, group.Wait()
+}
+
+// runEach runs each subject so many times, and returns the traces of each.
+func runEach(ctx context.Context, run executor, subjects []*subject, times int) ([][]program.Trace, error) {
+	if len(subjects) == 0 {
+		return nil, nil
+	}
+	scripts := make([]runners.Script, 0, len(subjects)*times)
+	for _, subject := range subjects {
+		for range times {
+			scripts = append(scripts, subject.script)
+		}
+	}
+	traces, err := run(ctx, scripts)
+	return slices.Collect(slices.Chunk(traces, times)), err
+}
+
+// worst judges some runs of a subject, and returns the worst outcome.
+func (s *session) worst(subject *subject, traces []program.Trace) (worst outcome) {
+	for _, trace := range traces {
+		// A search that ran out of budget is slow, and would only do so again on the same lines.
+		if worst.Verdict != oracle.Violates && (worst.Verdict != oracle.Undecided || !sameRun(trace, worst.trace)) {
+			worst = worse(worst, s.judge(subject.program, trace))
+		}
+	}
+	return worst
+}
+
+// worse returns the outcome that says more against the engine, or else the first.
+func worse(a, b outcome) outcome {
+	order := []oracle.Verdict{oracle.Conforms, oracle.Deviates, oracle.Undecided, oracle.Violates}
+	if slices.Index(order, b.Verdict) > slices.Index(order, a.Verdict) {
+		return b
+	}
+	return a
+}
+
+// try runs one subject so many times, and returns its worst outcome.
+func (s *session) try(ctx context.Context, run executor, one *subject, times int) (outcome, error) {
+	runs, err := runEach(ctx, run, []*subject{one}, times)
+	if err != nil {
+		return outcome{}, err
+	}
+	return s.worst(one, runs[0]), nil
+}
+
+func sameRun(a, b program.Trace) bool { return a.End == b.End && slices.Equal(a.Lines, b.Lines) }
