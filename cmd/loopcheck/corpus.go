@@ -2,16 +2,11 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/loopcheck/loopcheck/corpus"
-	"github.com/loopcheck/loopcheck/program"
-	"github.com/loopcheck/loopcheck/reports/text"
 )
 
 type corpusCommand struct {
@@ -71,96 +66,4 @@ func (f puzzleFilter) read(names ...string) ([]corpus.Puzzle, error) {
 		return nil, errors.New("no puzzle fits these flags")
 	}
 	return puzzles, nil
-}
-
-type corpusList struct {
-	puzzleFilter
-	JSON bool `help:"Print one JSON object a line."`
-}
-
-func (c corpusList) Run() error {
-	puzzles, err := c.read()
-	if err != nil {
-		return err
-	}
-	if c.JSON {
-		return printPuzzlesAsJSON(puzzles)
-	}
-	width := len(slices.MaxFunc(puzzles, func(a, b corpus.Puzzle) int { return len(a.Name) - len(b.Name) }).Name)
-	var rows []string
-	for _, p := range puzzles {
-		rows = append(rows, fmt.Sprintf("%-*s  %-6s  %s", width, p.Name, p.Difficulty, p.Title))
-	}
-	return printPlain(rows...)
-}
-
-func printPuzzlesAsJSON(puzzles []corpus.Puzzle) error {
-	out := json.NewEncoder(os.Stdout)
-	out.SetEscapeHTML(false)
-	for _, p := range puzzles {
-		if err := out.Encode(struct {
-			corpus.Puzzle
-			Host     program.Host     `json:"host"`
-			Features program.Features `json:"features"`
-		}{p, p.Hosts[0], p.Features()}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-type corpusShow struct {
-	Name string `arg:"" help:"A name that list prints."`
-	corpusFlag
-	Source bool `help:"Print only the program, to pass on to another command."`
-}
-
-func (corpusShow) Help() string {
-	return `Examples:
-
-	loopcheck corpus show return-await-is-faster
-	loopcheck corpus show --source real-click | loopcheck explain -`
-}
-
-func (c corpusShow) Run() error {
-	puzzles, err := c.read(c.Name)
-	if err != nil {
-		return err
-	}
-	p := puzzles[0]
-	if c.Source {
-		return printLines(corpus.Lines(p.Source))
-	}
-	return printPlain(slices.Concat(question(p), solution(p))...)
-}
-
-func question(p corpus.Puzzle) []string {
-	facts := fmt.Sprintf("%s: %s; %s; runs on %s", p.Name, corpus.List(p.Topics), p.Difficulty, corpus.List(p.Hosts))
-	return append([]string{p.Title, facts, ""}, block(corpus.Lines(p.Source))...)
-}
-
-func solution(p corpus.Puzzle) (lines []string) {
-	heading := "Legal:"
-	for _, legal := range p.Legal {
-		lines, heading = append(append(lines, heading), block(legal)...), "Also legal:"
-	}
-	return slices.Concat(lines, []string{"Tempting, but wrong:"}, block(p.Tempting), p.Paragraph(),
-		[]string{"", "Rule: " + p.Rule.Statement(), "      " + p.Link})
-}
-
-// block indents lines, and ends them with an empty one.
-func block(lines []string) (indented []string) {
-	for _, line := range lines {
-		indented = append(indented, "    "+strings.ReplaceAll(line, "\t", "  "))
-	}
-	return append(indented, "")
-}
-
-// printPlain prints lines that may hold a user's or an engine's text.
-func printPlain(lines ...string) error {
-	plain := make([]string, len(lines))
-	for i, line := range lines {
-		plain[i] = text.Plain(line)
-	}
-	return printLines(plain)
 }

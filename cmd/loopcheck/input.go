@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/properties"
@@ -59,12 +58,4 @@ func readText(path string) (text string, err error) {
 		return err
 	})
 	return text, err
-}
-
-func printLines(lines []string) error {
-	if len(lines) == 0 {
-		return nil
-	}
-	_, err := os.Stdout.WriteString(strings.Join(lines, "\n") + "\n")
-	return err
 }

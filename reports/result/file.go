@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/loopcheck/loopcheck/program"
@@ -17,44 +16,6 @@ const maxFileSize = 256 << 20
 
 // ErrNewer is the error for a file that a later loopcheck wrote.
 var ErrNewer = errors.New("is in a newer format: upgrade loopcheck to read it")
-
-// WriteFile replaces a file in one step, so that a failure leaves the old one whole.
-func WriteFile(path string, data []byte) error {
-	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return cannotWrite(path, err)
-	}
-	_, err = temporary.Write(data)
-	if err = cmp.Or(err, temporary.Chmod(0o644), temporary.Sync(), temporary.Close()); err == nil {
-		err = os.Rename(temporary.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(temporary.Name())
-		return cannotWrite(path, err)
-	}
-	return nil
-}
-
-// MakeFolder makes a folder if there is none, and tests that it takes a file.
-func MakeFolder(dir string) error {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return cannotWrite(dir, err)
-	}
-	probe, err := os.CreateTemp(dir, ".probe")
-	if err == nil {
-		_, err = probe.WriteString("\n")
-		err = cmp.Or(err, probe.Close(), os.Remove(probe.Name()))
-	}
-	if err != nil {
-		return cannotWrite(dir, err)
-	}
-	return nil
-}
-
-// cannotWrite leaves out the name of a temporary file, which means nothing to the user.
-func cannotWrite(path string, err error) error {
-	return fmt.Errorf("cannot write %s: %w", path, cmp.Or(errors.Unwrap(err), err))
-}
 
 // Encode writes a Run, or a struct that embeds one, as one line of JSON.
 func Encode(w io.Writer, v any) error {

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/loopcheck/loopcheck/corpus"
+	"github.com/loopcheck/loopcheck/corpus/mine"
+	"github.com/loopcheck/loopcheck/reports/result"
+)
+
+type corpusAdd struct {
+	File string `arg:"" help:"A JavaScript file, or the results of check --json in a .json file."`
+	hostFlag
+	draftFlag
+	Tempting string `placeholder:"FILE" help:"The wrong output to set against the program. The default is its lines in the order of the text."`
+	Finding  string `placeholder:"ID" help:"Take only this finding from the results."`
+	Title    string `placeholder:"TEXT" help:"The point of the puzzle, which also names its file."`
+}
+
+func (corpusAdd) Help() string {
+	return `The program is shrunk to the first mistake in the wrong output, and refused if a puzzle
+differs from it only in names. The new file's path is printed: edit its words there.
+
+Examples:
+
+	loopcheck corpus add surprise.js --title 'await null still pauses'
+	loopcheck corpus add surprise.js --tempting guess.txt --dir corpus/puzzles
+	loopcheck check --engine bun --json > bun.json; loopcheck corpus add bun.json`
+}
+
+func (c corpusAdd) Run() error {
+	if strings.HasSuffix(c.File, ".json") {
+		return c.addFindings()
+	}
+	file, host, err := programFlags{File: c.File, hostFlag: c.hostFlag}.read()
+	if err != nil {
+		return err
+	}
+	// Shrinking could make a copy look new.
+	if err := mine.CheckNew(c.Dir, corpus.Puzzle{Source: file.Program.String()}); err != nil {
+		return err
+	}
+	var tempting []string
+	if c.Tempting != "" {
+		text, err := readText(c.Tempting)
+		if err != nil {
+			return err
+		}
+		tempting = corpus.Lines(text)
+	}
+	p, err := mine.FromProgram(context.Background(), file.Program, host, tempting)
+	if errors.Is(err, mine.ErrLegal) && c.Tempting == "" {
+		return errors.New("the program prints its lines in the order of its text: give a wrong output with --tempting FILE")
+	} else if err != nil {
+		return err
+	}
+	c.entitle(&p)
+	return c.save(p)
+}
+
+func (c corpusAdd) entitle(p *corpus.Puzzle) {
+	if title := strings.Join(strings.Fields(c.Title), " "); title != "" {
+		p.Name, p.Title = title, title
+	}
+}
+
+func (c corpusAdd) addFindings() error {
+	text, err := readText(c.File)
+	if err != nil {
+		return err
+	}
+	var run result.Run
+	if err := json.Unmarshal([]byte(text), &run); err != nil {
+		return fmt.Errorf("%s: not the results of check --json: %w", c.File, err)
+	} else if run.Format != result.Format {
+		return fmt.Errorf("%s: this version of loopcheck reads results of format %d, not %d", c.File, result.Format, run.Format)
+	}
+	total := 0
+	for _, e := range run.Engines {
+		if e.Host, err = corpus.OneOf("host", corpus.Hosts, string(cmp.Or(c.Host, e.Host, corpus.Hosts[0]))); err != nil {
+			return fmt.Errorf("%s: %w", c.File, err)
+		}
+		e.Findings = slices.DeleteFunc(e.Findings, func(f result.Finding) bool { return c.Finding != "" && f.ID() != c.Finding })
+		saved, err := c.saveFindings(e, c.entitle)
+		if total += saved; err != nil {
+			return err
+		}
+	}
+	if total == 0 {
+		return fmt.Errorf("%s: no finding in it makes a new puzzle", c.File)
+	}
+	return nil
+}

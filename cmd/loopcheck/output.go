@@ -1,0 +1,25 @@
+package main
+
+import (
+	"os"
+	"strings"
+
+	"github.com/loopcheck/loopcheck/reports/text"
+)
+
+func printLines(lines []string) error {
+	if len(lines) == 0 {
+		return nil
+	}
+	_, err := os.Stdout.WriteString(strings.Join(lines, "\n") + "\n")
+	return err
+}
+
+// printPlain prints lines that may hold a user's or an engine's text.
+func printPlain(lines ...string) error {
+	plain := make([]string, len(lines))
+	for i, line := range lines {
+		plain[i] = text.Plain(line)
+	}
+	return printLines(plain)
+}

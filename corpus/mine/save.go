@@ -1,0 +1,63 @@
+package mine
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/loopcheck/loopcheck/corpus"
+	"github.com/loopcheck/loopcheck/reports/result"
+)
+
+var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
+
+// known returns the built-in puzzles, and those in dir if it exists.
+func known(dir string) ([]corpus.Puzzle, error) {
+	builtIn, err := corpus.All()
+	there, damage := corpus.ReadDir(dir)
+	if errors.Is(damage, os.ErrNotExist) {
+		damage = nil
+	}
+	return append(builtIn, there...), cmp.Or(err, damage)
+}
+
+// CheckNew returns an error if p is a duplicate of a built-in puzzle, or of one in dir.
+func CheckNew(dir string, p corpus.Puzzle) error {
+	others, err := known(dir)
+	return cmp.Or(err, p.Distinct(others))
+}
+
+// Save writes a draft into dir, if it is a sound puzzle and a new one. It replaces no
+// file, and returns the new one's path.
+func Save(dir string, p corpus.Puzzle) (string, error) {
+	others, err := known(dir)
+	if err != nil {
+		return "", err
+	}
+	name := cmp.Or(strings.Trim(notInNames.ReplaceAllString(strings.ToLower(p.Name), "-"), "-"), "puzzle")
+	path := filepath.Join(dir, name+".txtar")
+	for n := 2; slices.ContainsFunc(others, func(other corpus.Puzzle) bool { return other.File == path }); n++ {
+		path = filepath.Join(dir, fmt.Sprintf("%s-%d.txtar", name, n))
+	}
+	// What is checked is the file, since an output can hold a line that txtar takes for a heading.
+	text := p.Format()
+	if p, err = corpus.Read(path, bytes.NewReader(text)); err != nil {
+		return "", err
+	}
+	if err := p.Verify(others); err != nil {
+		return "", &Unfit{err}
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return "", err
+	}
+	return path, result.WriteFile(path, text)
+}
+
+// Unfit is Save's error for a draft that makes no good puzzle.
+type Unfit struct{ error }

@@ -1,0 +1,75 @@
+package reports
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/loopcheck/loopcheck/reports/history"
+)
+
+// A lead is one line of what a report begins with.
+type lead struct {
+	Label, Text string
+	Tone        tone
+	// Anchor is the place of its finding on the dashboard, if it has one there.
+	Anchor string
+}
+
+// A tone is a class of the dashboard's style sheet.
+type tone string
+
+const (
+	bad   tone = "bad"
+	good  tone = "good"
+	warn  tone = "warn"
+	quiet tone = "quiet"
+)
+
+// leads returns what has changed, then what is missing, then what is as it was.
+func (r Report) leads() []lead {
+	var news, rest []lead
+	if r.History != nil {
+		for _, c := range r.History.Changes {
+			switch {
+			case c.Alarming() || c.Status == history.Fixed:
+				news = append(news, leadOf(c))
+			case !c.Known:
+				rest = append(rest, leadOf(c))
+			}
+		}
+		for _, u := range r.History.Upgrades {
+			news = append(news, lead{Label: "version", Tone: warn, Text: fmt.Sprintf("%s changed from %s to %s", u.Engine, u.From, u.To)})
+		}
+		for _, name := range r.History.Absent {
+			news = append(news, lead{Label: "absent", Tone: warn, Text: name + " has no results, so its findings stand as they were"})
+		}
+		if r.History.Night == 1 {
+			rest = append(rest, lead{Label: "note", Tone: quiet, Text: "this is the first night of the history"})
+		}
+	}
+	for _, gap := range r.Gaps {
+		news = append(news, lead{Label: "incomplete", Tone: warn, Text: gap})
+	}
+	for _, note := range r.Notes {
+		rest = append(rest, lead{Label: "note", Tone: quiet, Text: note})
+	}
+	return append(news, rest...)
+}
+
+func leadOf(c history.Change) lead {
+	l := lead{Label: statusWords(c.Status), Tone: quiet, Text: c.ID + " on " + c.Engine}
+	since := ", first seen " + c.Since.UTC().Format(time.DateOnly)
+	switch c.Status {
+	case history.New:
+		l.Tone, l.Anchor, l.Text = bad, anchor(c.Engine, c.ID), l.Text+". "+c.Summary
+	case history.Back:
+		l.Tone, l.Anchor, l.Text = bad, anchor(c.Engine, c.ID), l.Text+since+". "+c.Summary
+	case history.Fixed:
+		l.Tone, l.Text = good, l.Text+since+". Its replay now passes."
+	case history.Open:
+		l.Anchor, l.Text = anchor(c.Engine, c.ID), l.Text+since
+	case history.Unconfirmed:
+		l.Text += since + ". It did not show, but it takes a complete run of check --history, with a replay that passes, to close it."
+	}
+	return l
+}
