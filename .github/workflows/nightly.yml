@@ -118,7 +118,7 @@ jobs:
           path: .loopcheck/history
           include-hidden-files: true
       - if: *reported
-        run: loopcheck corpus site --out site/puzzles
+        run: loopcheck corpus site site/puzzles
       - if: *reported
         uses: actions/upload-pages-artifact@v4
         with:

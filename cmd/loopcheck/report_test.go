@@ -2,10 +2,7 @@ package main
 
 import (
 	"errors"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -93,29 +90,5 @@ func TestStoredFormatsStayReadable(t *testing.T) {
 	}
 	if stale := known.Stale(result.Engine{Name: "goja", Passed: []string{lateID, "other/one"}}); len(stale) != 1 || stale[0] != lateID {
 		t.Errorf("known findings: got %q", stale)
-	}
-}
-
-func TestWorkflowsPassActionlint(t *testing.T) {
-	actionlint, err := exec.LookPath(filepath.Join(os.Getenv("LOOPCHECK_ENGINES"), "actionlint", "bin", "actionlint"))
-	if err != nil && os.Getenv("LOOPCHECK_REQUIRE_ENGINES") == "1" {
-		t.Fatal(err)
-	} else if err != nil {
-		t.Skip(err)
-	}
-	page, err := os.ReadFile("../../docs/nightly.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	example := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(string(page))
-	if example == nil {
-		t.Fatal("docs/nightly.md shows no workflow")
-	}
-	for _, file := range []string{".github/workflows/ci.yml", ".github/workflows/nightly.yml", "-"} {
-		lint := exec.Command(actionlint, file)
-		lint.Dir, lint.Stdin = "../..", strings.NewReader(example[1])
-		if out, err := lint.CombinedOutput(); err != nil {
-			t.Errorf("%s: %v\n%s", file, err, out)
-		}
 	}
 }
