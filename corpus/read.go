@@ -158,7 +158,7 @@ func (r *reader) require(wanted, seen []string, complaint string) error {
 	return nil
 }
 
-// Lines splits an output into its lines.
+// Lines splits an output into its lines. The result is never nil, so that an empty output is not taken for none.
 func Lines(text string) []string {
 	lines := []string{}
 	for line := range strings.Lines(text) {

@@ -48,11 +48,9 @@ func (c corpusAdd) Run() error {
 	}
 	var tempting []string
 	if c.Tempting != "" {
-		text, err := readText(c.Tempting)
-		if err != nil {
+		if tempting, _, err = readObserved(c.Tempting, file.Program, host); err != nil {
 			return err
 		}
-		tempting = corpus.Lines(text)
 	}
 	p, err := mine.FromProgram(context.Background(), file.Program, host, tempting)
 	if errors.Is(err, mine.ErrLegal) && c.Tempting == "" {

@@ -3,10 +3,8 @@ package main
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"os"
 
-	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/oracle/explain"
 )
 
@@ -29,13 +27,6 @@ Examples:
 	bun puzzle.js | loopcheck explain --host node puzzle.js --observed -`
 }
 
-func (c explainCommand) Validate() error {
-	if c.File == "-" && c.Observed == "-" {
-		return errors.New("only one of the program and --observed can be standard input")
-	}
-	return nil
-}
-
 func (c explainCommand) Run() error {
 	file, host, err := c.read()
 	if err != nil {
@@ -43,17 +34,9 @@ func (c explainCommand) Run() error {
 	}
 	in := explain.Input{Title: file.Program.Name, Source: file.Source, Host: host, Program: file.Program}
 	if c.Observed != "" {
-		output, err := readText(c.Observed)
-		if err != nil {
+		if in.Observed, _, err = readObserved(c.Observed, file.Program, host); err != nil {
 			return err
 		}
-		trace, j, err := judgeSaved(file.Program, host, output)
-		if err != nil {
-			return err
-		} else if j.Verdict == oracle.Undecided {
-			return errors.New("undecided: " + j.Doubt)
-		}
-		in.Observed = append([]string{}, trace.Lines...) // not nil, even if nothing was printed
 	}
 	run, err := explain.Record(in)
 	if err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"os"
 
@@ -11,6 +12,9 @@ import (
 
 // maxTextSize is the limit on a prelude or an output.
 const maxTextSize = 32 << 20
+
+// stdinName stands for the file - in messages.
+const stdinName = "<stdin>"
 
 type hostFlag struct {
 	Host program.Host `enum:"web,node," default:"" placeholder:"web|node" help:"The event loop to judge by. The default is node for Node's APIs and the engines that have them, and otherwise web."`
@@ -32,10 +36,17 @@ func (f programFlags) read() (properties.File, program.Host, error) {
 	return file, cmp.Or(f.Host, file.Program.Host()), nil
 }
 
+// stdinTaken is set by the first reader of standard input. A second would take it for an empty file.
+var stdinTaken bool
+
 // withInput opens a file, or standard input for "-".
 func withInput(path string, read func(name string, r io.Reader) error) error {
 	if path == "-" {
-		return read("<stdin>", os.Stdin)
+		if stdinTaken {
+			return errors.New("only one file can be standard input")
+		}
+		stdinTaken = true
+		return read(stdinName, os.Stdin)
 	}
 	file, err := os.Open(path)
 	if err != nil {

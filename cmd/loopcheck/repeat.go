@@ -45,7 +45,7 @@ func (c checkCommand) repeater(e engine, seed uint64) func(properties.Origin) st
 			line.add(c.Features != 0, "--features", c.Features.String())
 			return shellLine(append(line, "--no-corpus", "--seed", fmt.Sprint(seed), "--start", fmt.Sprint(origin.Index), "--programs", "1"))
 		}
-		if origin.File != "" && origin.File != "<stdin>" {
+		if origin.File != "" && origin.File != stdinName {
 			return shellLine(append(line, origin.File))
 		}
 		return shellLine(line) + " finding.js  # with the program above saved under that name"

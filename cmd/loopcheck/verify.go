@@ -2,19 +2,17 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/program"
-	"github.com/loopcheck/loopcheck/reports/text"
 )
 
 type verifyCommand struct {
 	programFlags
-	Output string `arg:"" help:"A file with what the program printed, one line to a line."`
+	Output string `arg:"" help:"A file with the lines that the program printed."`
 }
 
 func (verifyCommand) Help() string {
@@ -27,37 +25,24 @@ Example:
 }
 
 func (c verifyCommand) Run() error {
-	if c.File == "-" && c.Output == "-" {
-		return errors.New("only one of the program and the output can be standard input")
-	}
 	file, host, err := c.read()
 	if err != nil {
 		return err
 	}
-	output, err := readText(c.Output)
+	p := file.Program
+	lines, v, err := readObserved(c.Output, p, host)
 	if err != nil {
 		return err
+	} else if v == nil {
+		return printPlain("legal (by order alone: an output has no times, so early timers were not checked)")
 	}
-	p := file.Program
-	trace, j, err := judgeSaved(p, host, output)
-	switch {
-	case err != nil:
-		return err
-	case j.Verdict == oracle.Undecided:
-		return errors.New("undecided: " + j.Doubt)
-	case j.Verdict == oracle.Conforms:
-		return printLines([]string{"legal (by order alone: an output has no times, so early timers were not checked)"})
-	}
-	report := describeViolation(p, host, trace.Lines, j.Violation)
-	if lenient, err := oracle.Judge(p, host, trace, program.AllDeviations); err == nil && lenient.Verdict == oracle.Deviates {
+	report := describeViolation(p, host, lines, v)
+	if lenient, err := oracle.Judge(p, host, program.Trace{Lines: lines}, program.AllDeviations); err == nil && lenient.Verdict == oracle.Deviates {
 		for d := range lenient.Deviations.Each() {
 			report = append(report, fmt.Sprintf("It fits the deviation %v. %s", d, oracle.Describe(d).Summary))
 		}
 	}
-	for i, line := range report {
-		report[i] = text.Plain(line)
-	}
-	return cmp.Or(printLines(report), errViolation)
+	return cmp.Or(printPlain(report...), errViolation)
 }
 
 func describeViolation(p *program.Program, host program.Host, lines []string, v *oracle.Violation) []string {
