@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -24,15 +23,11 @@ func nightly(t testing.TB, count, nights int) (results, past string) {
 		return result.Run{Format: result.Format, Seed: uint64(night), Started: time.Unix(0, 0).AddDate(57, 0, night), Engines: engines}
 	}
 	for n := 1; n < nights; n++ {
-		var data bytes.Buffer
 		night := history.Night{Run: run(n, faultyEngine("first", "1", 5), faultyEngine("second", "1", 0))}
 		for shard := range count {
 			night.Runs = append(night.Runs, fmt.Sprintf("%06x%06x", n, shard))
 		}
-		if err := result.Encode(&data, night); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(filepath.Join(past, fmt.Sprint(shards.NightPrefix, n, ".json")), data.Bytes(), 0o644); err != nil {
+		if err := result.Save(filepath.Join(past, fmt.Sprint(shards.NightPrefix, n, ".json")), night); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -204,7 +204,7 @@ func (c checkCommand) print(run result.Run, known *properties.Known) error {
 		}
 	}
 	if c.JSON {
-		return result.Encode(os.Stdout, run)
+		return jsonLines(os.Stdout).Encode(run)
 	}
 	return reports.Terminal(os.Stdout, run)
 }

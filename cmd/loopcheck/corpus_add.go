@@ -3,14 +3,15 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/loopcheck/loopcheck/corpus"
 	"github.com/loopcheck/loopcheck/corpus/mine"
+	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/reports/result"
 )
 
@@ -34,13 +35,32 @@ Examples:
 	loopcheck check --engine bun --json > bun.json; loopcheck corpus add bun.json`
 }
 
+func (c corpusAdd) fromResults() bool { return strings.EqualFold(filepath.Ext(c.File), ".json") }
+
+func (c corpusAdd) Validate() error {
+	switch {
+	case c.fromResults() && c.Tempting != "":
+		return errors.New("--tempting is for a program: a finding's tempting answer is what the engine printed")
+	case !c.fromResults() && c.Finding != "":
+		return errors.New("--finding is for the results of check --json, in a .json file")
+	}
+	return nil
+}
+
 func (c corpusAdd) Run() error {
-	if strings.HasSuffix(c.File, ".json") {
+	if c.fromResults() {
 		return c.addFindings()
 	}
+	return c.addProgram()
+}
+
+func (c corpusAdd) addProgram() error {
 	file, host, err := programFlags{File: c.File, hostFlag: c.hostFlag}.read()
 	if err != nil {
 		return err
+	}
+	if c.Host == "" && file.Program.Setup.Module {
+		host = program.Node // no browser engine runs modules, so none could check the puzzle
 	}
 	// Shrinking could make a copy look new.
 	if err := mine.CheckNew(c.Dir, corpus.Puzzle{Source: file.Program.String()}); err != nil {
@@ -69,21 +89,13 @@ func (c corpusAdd) entitle(p *corpus.Puzzle) {
 }
 
 func (c corpusAdd) addFindings() error {
-	text, err := readText(c.File)
-	if err != nil {
-		return err
-	}
 	var run result.Run
-	if err := json.Unmarshal([]byte(text), &run); err != nil {
-		return fmt.Errorf("%s: not the results of check --json: %w", c.File, err)
-	} else if run.Format != result.Format {
-		return fmt.Errorf("%s: this version of loopcheck reads results of format %d, not %d", c.File, result.Format, run.Format)
+	if err := result.Load(c.File, &run); err != nil {
+		return err
 	}
 	total := 0
 	for _, e := range run.Engines {
-		if e.Host, err = corpus.OneOf("host", corpus.Hosts, string(cmp.Or(c.Host, e.Host, corpus.Hosts[0]))); err != nil {
-			return fmt.Errorf("%s: %w", c.File, err)
-		}
+		e.Host = cmp.Or(c.Host, e.Host, program.Web)
 		e.Findings = slices.DeleteFunc(e.Findings, func(f result.Finding) bool { return c.Finding != "" && f.ID() != c.Finding })
 		saved, err := c.saveFindings(e, c.entitle)
 		if total += saved; err != nil {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
@@ -32,8 +31,7 @@ func (c corpusList) Run() error {
 }
 
 func printPuzzlesAsJSON(puzzles []corpus.Puzzle) error {
-	out := json.NewEncoder(os.Stdout)
-	out.SetEscapeHTML(false)
+	out := jsonLines(os.Stdout)
 	for _, p := range puzzles {
 		if err := out.Encode(struct {
 			corpus.Puzzle

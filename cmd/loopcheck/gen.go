@@ -3,7 +3,6 @@ package main
 import (
 	"bufio"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 
@@ -42,8 +41,7 @@ func (c genCommand) Run() error {
 		return fmt.Errorf("the %s host has none of these features: %v", host, features)
 	}
 	out := bufio.NewWriter(os.Stdout)
-	lines := json.NewEncoder(out)
-	lines.SetEscapeHTML(false)
+	lines := jsonLines(out)
 	for i := int(c.Start); i < int(c.Start+c.Count); i++ {
 		p := gen.Nth(c.Seed, i, host, features)
 		var err error

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/json"
+	"io"
 	"os"
 	"strings"
 
@@ -22,4 +24,11 @@ func printPlain(lines ...string) error {
 		plain[i] = text.Plain(line)
 	}
 	return printLines(plain)
+}
+
+// jsonLines returns an encoder that writes each value as a line, and leaves programs readable.
+func jsonLines(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
 }

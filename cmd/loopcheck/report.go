@@ -7,7 +7,6 @@ import (
 
 	"github.com/loopcheck/loopcheck/reports"
 	"github.com/loopcheck/loopcheck/reports/history"
-	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/shards"
 )
 
@@ -69,5 +68,5 @@ func (c reportCommand) print(report reports.Report) error {
 	for _, gap := range report.Gaps {
 		remark("incomplete: %s", gap)
 	}
-	return result.Encode(os.Stdout, report)
+	return jsonLines(os.Stdout).Encode(report)
 }

@@ -48,7 +48,7 @@ func Save(dir string, p corpus.Puzzle) (string, error) {
 	// What is checked is the file, since an output can hold a line that txtar takes for a heading.
 	text := p.Format()
 	if p, err = corpus.Read(path, bytes.NewReader(text)); err != nil {
-		return "", err
+		return "", &Unfit{fmt.Errorf("a puzzle's file cannot hold it: %w", err)}
 	}
 	if err := p.Verify(others); err != nil {
 		return "", &Unfit{err}

@@ -5,7 +5,6 @@
 package history
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -50,7 +49,7 @@ func Read(dir string) (*History, error) {
 			continue
 		}
 		night := Night{path: filepath.Join(dir, entry.Name())}
-		switch err := result.ReadFile(night.path, &night); {
+		switch err := result.Load(night.path, &night); {
 		case errors.Is(err, result.ErrNewer): // going on would call every finding new
 			return nil, err
 		case err != nil:
@@ -146,18 +145,17 @@ func newNight(run result.Run, files []shards.File) Night {
 
 // write replaces the night at an index, or adds one if that is -1.
 func (h *History) write(night Night, at int) error {
-	var data bytes.Buffer
-	if err := errors.Join(result.MakeFolder(h.dir), result.Encode(&data, night)); err != nil {
+	if err := result.MakeFolder(h.dir); err != nil {
 		return err
 	}
 	if at >= 0 {
-		return result.WriteFile(h.nights[at].path, data.Bytes())
+		return result.Save(h.nights[at].path, night)
 	}
 	stem := filepath.Join(h.dir, shards.NightPrefix+night.Started.UTC().Format("20060102T150405Z")+"-"+night.Runs[0])
 	// Only a damaged file can have the name already, and someone may yet mend it.
 	for ; ; stem += "+" {
 		if _, err := os.Lstat(stem + ".json"); err != nil {
-			return result.WriteFile(stem+".json", data.Bytes())
+			return result.Save(stem+".json", night)
 		}
 	}
 }

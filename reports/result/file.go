@@ -1,11 +1,11 @@
 package result
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -17,15 +17,22 @@ const maxFileSize = 256 << 20
 // ErrNewer is the error for a file that a later loopcheck wrote.
 var ErrNewer = errors.New("is in a newer format: upgrade loopcheck to read it")
 
-// Encode writes a Run, or a struct that embeds one, as one line of JSON.
-func Encode(w io.Writer, v any) error {
-	encoder := json.NewEncoder(w)
+// A Record is a Run, or a struct that embeds one.
+type Record interface{ check() error }
+
+// Save writes a record to a file, as one line of JSON.
+func Save(path string, record Record) error {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
+	if err := encoder.Encode(record); err != nil {
+		return err
+	}
+	return WriteFile(path, data.Bytes())
 }
 
-// ReadFile fills a *Run, or a struct that embeds one. Its error is a sentence that names the file.
-func ReadFile(path string, into interface{ check() error }) error {
+// Load fills the record that into points to. Its error is a sentence that names the file.
+func Load(path string, into Record) error {
 	file, err := os.Open(path)
 	if err != nil {
 		return err
@@ -48,13 +55,16 @@ func ReadFile(path string, into interface{ check() error }) error {
 	return fmt.Errorf("%s is damaged: %s", path, strings.TrimPrefix(err.Error(), "json: "))
 }
 
-func (r *Run) check() error {
+func (r Run) check() error {
 	if r.Format != Format || len(r.Engines) == 0 {
 		return errors.New("it holds no results of loopcheck")
 	}
 	for _, e := range r.Engines {
 		if e.Name == "" || e.Seconds < 0 || min(e.Programs, e.Conforming, e.Deviating, e.Violating, e.Undecided) < 0 {
 			return errors.New("an engine has no name, or a count below zero")
+		}
+		if e.Host != "" && e.Host != program.Web && e.Host != program.Node {
+			return fmt.Errorf("the host %q is neither web nor node", e.Host)
 		}
 	}
 	return nil

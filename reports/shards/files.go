@@ -2,7 +2,6 @@
 package shards
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"os"
@@ -26,11 +25,7 @@ func Write(dir string, run result.Run) error {
 	if run.Shard.Count > 0 {
 		name += fmt.Sprintf("-%dof%d", run.Shard.Index, run.Shard.Count)
 	}
-	var data bytes.Buffer
-	if err := result.Encode(&data, run); err != nil {
-		return err
-	}
-	return result.WriteFile(filepath.Join(dir, name+"-"+run.ID()+".json"), data.Bytes())
+	return result.Save(filepath.Join(dir, name+"-"+run.ID()+".json"), run)
 }
 
 // Read returns each run once, oldest first, from the given files and from the .json
@@ -40,7 +35,7 @@ func Read(paths []string) (files []File, gaps []string) {
 	names, gaps := list(paths)
 	for _, path := range names {
 		file := File{Path: path}
-		if err := result.ReadFile(path, &file.Run); err != nil {
+		if err := result.Load(path, &file.Run); err != nil {
 			gaps = append(gaps, err.Error())
 		} else if i, seen := places[file.ID()]; !seen {
 			places[file.ID()], files = len(files), append(files, file)
