@@ -8,14 +8,24 @@ import (
 	"path/filepath"
 )
 
-// WriteFile replaces a file in one step, so that a failure leaves the old one whole.
+// WriteFile replaces a file in one step, so that a failure leaves the old one whole. It
+// follows a link, and keeps the old file's permissions.
 func WriteFile(path string, data []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	mode := os.FileMode(0o644)
+	if old, err := os.Stat(path); err == nil {
+		if mode = old.Mode(); !mode.IsRegular() {
+			return fmt.Errorf("cannot write %s: it is not an ordinary file", path)
+		}
+	}
 	temporary, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
 		return cannotWrite(path, err)
 	}
 	_, err = temporary.Write(data)
-	if err = cmp.Or(err, temporary.Chmod(0o644), temporary.Sync(), temporary.Close()); err == nil {
+	if err = cmp.Or(err, temporary.Chmod(mode), temporary.Sync(), temporary.Close()); err == nil {
 		err = os.Rename(temporary.Name(), path)
 	}
 	if err != nil {
