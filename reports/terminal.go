@@ -4,15 +4,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/loopcheck/loopcheck/reports/result"
-	"github.com/loopcheck/loopcheck/reports/shards"
 	"github.com/loopcheck/loopcheck/reports/text"
 )
-
-// Terminal writes a summary table of one run, and under it each finding.
-func Terminal(w io.Writer, run result.Run) error {
-	return Report{Merged: shards.Merged{Run: run}}.Terminal(w)
-}
 
 // Terminal writes what has changed, the tables, and each finding that fails the report.
 func (r Report) Terminal(w io.Writer) error {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -17,6 +18,8 @@ import (
 	"github.com/loopcheck/loopcheck/reports"
 	"github.com/loopcheck/loopcheck/reports/history"
 	"github.com/loopcheck/loopcheck/reports/result"
+	"github.com/loopcheck/loopcheck/reports/shards"
+	"github.com/loopcheck/loopcheck/reports/text"
 )
 
 // defaultDuration is the length of a campaign that is given no limit.
@@ -71,6 +74,8 @@ func (c checkCommand) Validate() error {
 		return errors.New("--shard needs --seed, so that all shards split the same campaign")
 	case c.Name != "" && len(c.Engine)+min(1, len(c.Exec)) != 1:
 		return errors.New("--name needs just one --engine or --exec")
+	case c.Name != strings.TrimSpace(text.Plain(c.Name)): // a known file could not hold it
+		return errors.New("--name must be one line of text, with no space at either end")
 	}
 	return nil
 }
@@ -114,19 +119,20 @@ func (c checkCommand) Run() error {
 	defer stop()
 	kept := &keeper{dir: c.Out}
 	run, err := c.test(ctx, campaign, files, past, kept)
-	if run.Partial = ctx.Err() != nil; run.Partial {
+	interrupted := ctx.Err() != nil
+	if interrupted {
 		err = errors.New("interrupted")
-	} else if err != nil && !run.Failed() {
-		return errors.Join(err, kept.finish(run, false))
 	}
-	complete := err == nil
-	if c.Update && complete {
-		err = campaign.Known.Update(run.Engines)
+	if run.Partial = err != nil; run.Partial && !interrupted && !run.Failed() {
+		return errors.Join(err, kept.finish(run))
 	}
-	if unwritten := errors.Join(kept.finish(run, complete), c.print(run, campaign.Known)); unwritten != nil {
+	if !run.Partial {
+		err = c.reviewKnown(campaign.Known, run.Engines)
+	}
+	if unwritten := errors.Join(kept.finish(run), c.print(run)); unwritten != nil {
 		return errors.Join(err, unwritten)
 	}
-	if run.Failed() && (err == nil || run.Partial) {
+	if run.Failed() && (err == nil || interrupted) {
 		return errViolation
 	}
 	return err
@@ -166,18 +172,17 @@ func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, fi
 		return run, err
 	}
 	if c.Name != "" {
-		info := opened[0].Info()
-		info.Name = c.Name
-		opened[0].Runner = renamed{opened[0].Runner, info}
+		opened[0] = opened[0].named(c.Name)
 	}
 	kept.begin(run, opened)
 	run.Engines = make([]result.Engine, len(opened))
 	bars := newProgress(campaign, len(files) > 0)
 	group, ctx := errgroup.WithContext(ctx)
 	for i, e := range opened {
-		campaign.Command, campaign.Progress = c.repeater(e, campaign.Seed), kept.watch(i, bars.add(e.Info().Name))
-		campaign.Earlier = past.Findings(e.Info().Name)
-		campaign := campaign
+		campaign, name := campaign, e.Info().Name
+		campaign.Command = c.repeater(e, campaign.Seed)
+		campaign.Progress = kept.watch(i, bars.add(name))
+		campaign.Earlier = past.Findings(name)
 		group.Go(func() (err error) {
 			if len(files) > 0 {
 				run.Engines[i], err = campaign.RunFiles(ctx, e, files)
@@ -193,18 +198,32 @@ func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, fi
 	return run, err
 }
 
-func (c checkCommand) print(run result.Run, known *properties.Known) error {
-	for _, e := range run.Engines {
+// reviewKnown names the known findings that no longer reproduce, and updates their file if asked to.
+func (c checkCommand) reviewKnown(known *properties.Known, engines []result.Engine) error {
+	var stale []string
+	for _, e := range engines {
 		for _, id := range known.Stale(e) {
-			if c.Update {
-				remark("note: removed %s on %s from %s: it no longer reproduces", id, e.Name, c.Known)
-			} else {
-				remark("note: the known finding %s on %s no longer reproduces; --update removes it", id, e.Name)
-			}
+			stale = append(stale, id+" on "+e.Name)
 		}
 	}
+	if !c.Update {
+		for _, finding := range stale {
+			remark("note: the known finding %s no longer reproduces; --update removes it", finding)
+		}
+		return nil
+	}
+	if err := known.Update(engines); err != nil {
+		return err
+	}
+	for _, finding := range stale {
+		remark("note: removed %s from %s: it no longer reproduces", finding, c.Known)
+	}
+	return nil
+}
+
+func (c checkCommand) print(run result.Run) error {
 	if c.JSON {
 		return jsonLines(os.Stdout).Encode(run)
 	}
-	return reports.Terminal(os.Stdout, run)
+	return reports.Report{Merged: shards.Merged{Run: run}}.Terminal(os.Stdout)
 }

@@ -27,6 +27,8 @@ type engineFlags struct {
 type engine struct {
 	runners.Runner
 	flags []string
+	// path is empty unless --engine gave one.
+	path string
 }
 
 // open starts the engines. The caller closes those returned, even with an error.
@@ -53,7 +55,7 @@ func (f engineFlags) open(ctx context.Context, host program.Host) (opened []engi
 		} else if err != nil {
 			return opened, err
 		}
-		opened = append(opened, engine{runner, []string{"--engine", spec}})
+		opened = append(opened, engine{Runner: runner, flags: []string{"--engine", spec}, path: options.Path})
 	}
 	if f.Exec != "" {
 		options.Path = ""
@@ -61,24 +63,36 @@ func (f engineFlags) open(ctx context.Context, host program.Host) (opened []engi
 		if err != nil {
 			return opened, err
 		}
-		opened = append(opened, engine{runner, []string{"--exec", f.Exec}})
+		opened = append(opened, engine{Runner: runner, flags: []string{"--exec", f.Exec}})
 	}
 	return distinct(opened), nil
 }
 
-// distinct tells engines of one name apart by their versions, as results are kept by name.
+// distinct tells engines of one name apart, as results are kept by name. It adds their
+// versions, and to builds of one version the paths that they were asked for by.
 func distinct(opened []engine) []engine {
-	count := map[string]int{}
-	for _, e := range opened {
-		count[e.Info().Name]++
-	}
-	for i, e := range opened {
-		if info := e.Info(); count[info.Name] > 1 {
-			info.Name += "@" + info.Version
-			opened[i].Runner = renamed{e.Runner, info}
+	for _, detail := range []func(engine) string{
+		func(e engine) string { return e.Info().Version },
+		func(e engine) string { return e.path },
+	} {
+		count := map[string]int{}
+		for _, e := range opened {
+			count[e.Info().Name]++
+		}
+		for i, e := range opened {
+			if name := e.Info().Name; count[name] > 1 && detail(e) != "" {
+				opened[i] = e.named(name + "@" + detail(e))
+			}
 		}
 	}
 	return opened
+}
+
+func (e engine) named(name string) engine {
+	info := e.Info()
+	info.Name = name
+	e.Runner = renamed{e.Runner, info}
+	return e
 }
 
 type renamed struct {

@@ -30,7 +30,7 @@ func (k *keeper) begin(run result.Run, engines []engine) {
 }
 
 // watch saves the progress of engine i, and shows only what it has saved.
-func (k *keeper) watch(i int, show func(func() result.Engine)) func(func() result.Engine) {
+func (k *keeper) watch(i int, show watcher) watcher {
 	if k.dir == "" {
 		return show
 	}
@@ -59,9 +59,9 @@ func (k *keeper) save(i int, e result.Engine) {
 }
 
 // finish saves the outcome of a run. One that failed before it did anything leaves no file.
-func (k *keeper) finish(run result.Run, complete bool) error {
+func (k *keeper) finish(run result.Run) error {
 	worked := slices.ContainsFunc(run.Engines, func(e result.Engine) bool { return e.Programs > 0 || len(e.Findings) > 0 })
-	if k.dir == "" || !complete && !worked && !k.saved {
+	if k.dir == "" || run.Partial && !worked && !k.saved {
 		return nil
 	}
 	for i, begun := range k.run.Engines {
@@ -69,6 +69,6 @@ func (k *keeper) finish(run result.Run, complete bool) error {
 			k.run.Engines[i] = run.Engines[j]
 		}
 	}
-	k.run.Partial = !complete
+	k.run.Partial = run.Partial
 	return shards.Write(k.dir, k.run)
 }

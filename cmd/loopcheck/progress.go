@@ -15,6 +15,9 @@ import (
 	"github.com/loopcheck/loopcheck/reports/text"
 )
 
+// A watcher follows one engine's campaign. It asks for a snapshot only when it needs one, as that takes time.
+type watcher func(snapshot func() result.Engine)
+
 // progress shows a bar for each engine, if standard error is a terminal.
 type progress struct {
 	campaign  properties.Campaign
@@ -33,7 +36,7 @@ func newProgress(campaign properties.Campaign, quiet bool) *progress {
 }
 
 // add returns the function that moves an engine's bar.
-func (p *progress) add(name string) func(func() result.Engine) {
+func (p *progress) add(name string) watcher {
 	if p.container == nil {
 		return func(func() result.Engine) {}
 	}

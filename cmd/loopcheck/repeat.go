@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/loopcheck/loopcheck/properties"
+	"github.com/loopcheck/loopcheck/reports/text"
 )
 
 // words is a command line in the making.
@@ -46,6 +47,7 @@ func (c checkCommand) repeater(e engine, seed uint64) func(properties.Origin) st
 			return shellLine(append(line, "--no-corpus", "--seed", fmt.Sprint(seed), "--start", fmt.Sprint(origin.Index), "--programs", "1"))
 		}
 		if origin.File != "" && origin.File != stdinName {
+			line.add(strings.HasPrefix(origin.File, "-"), "--")
 			return shellLine(append(line, origin.File))
 		}
 		return shellLine(line) + " finding.js  # with the program above saved under that name"
@@ -54,11 +56,14 @@ func (c checkCommand) repeater(e engine, seed uint64) func(properties.Origin) st
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
-// shellLine quotes words for a POSIX shell.
+// shellLine quotes words for a POSIX shell, in characters that reports show as they are.
 func shellLine(line words) string {
 	quoted := slices.Clone(line)
 	for i, word := range line {
-		if !plainWord.MatchString(word) {
+		switch {
+		case text.Plain(word) != word:
+			quoted[i] = "$'" + text.Plain(strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace(word)) + "'"
+		case !plainWord.MatchString(word):
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}

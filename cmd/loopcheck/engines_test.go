@@ -1,0 +1,24 @@
+package main
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/loopcheck/loopcheck/runners"
+)
+
+func TestNamesakesAreToldApart(t *testing.T) {
+	build := func(name, version, path string) engine {
+		return engine{Runner: renamed{info: runners.Info{Name: name, Version: version}}, path: path}
+	}
+	var got []string
+	for _, e := range distinct([]engine{
+		build("goja", "1", ""), build("node", "20", "old"), build("node", "26", ""), build("node", "26", "patched"),
+		build("jsc", "", "debug"), build("jsc", "", "release"),
+	}) {
+		got = append(got, e.Info().Name)
+	}
+	if want := []string{"goja", "node@20", "node@26", "node@26@patched", "jsc@debug", "jsc@release"}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
