@@ -55,14 +55,23 @@ var Topics = []Topic{"basics", "promises", "await", "timers", "adoption", "error
 	"thenables", "generators", "async-generators", "for-await", "patches", "events", "observers", "aborts",
 	"messages", "frames", "requests", "node"}
 
+// UnmarshalText accepts one of Topics.
+func (t *Topic) UnmarshalText(text []byte) (err error) {
+	*t, err = oneOf("topic", Topics, string(text))
+	return err
+}
+
 // A Difficulty says how much one has to know to solve a puzzle.
 type Difficulty string
 
 // Difficulties lists the difficulties, the easiest first.
 var Difficulties = []Difficulty{"easy", "medium", "hard"}
 
-// Hosts lists the hosts that a puzzle may name.
-var Hosts = []program.Host{program.Web, program.Node}
+// UnmarshalText accepts one of Difficulties.
+func (d *Difficulty) UnmarshalText(text []byte) (err error) {
+	*d, err = oneOf("difficulty", Difficulties, string(text))
+	return err
+}
 
 // Accepts reports whether the lines are a legal output.
 func (p Puzzle) Accepts(lines []string) bool {

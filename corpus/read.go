@@ -85,15 +85,15 @@ func (r *reader) field(key, value string) (err error) {
 	case "topics":
 		r.Topics, err = someOf("topic", Topics, value)
 	case "difficulty":
-		r.Difficulty, err = OneOf(key, Difficulties, value)
+		r.Difficulty, err = oneOf(key, Difficulties, value)
 	case "course":
 		if r.Course, err = strconv.Atoi(value); err != nil || r.Course < 1 {
 			err = fmt.Errorf("course is a place counted from 1, not %q", value)
 		}
 	case "hosts":
-		r.Hosts, err = someOf("host", Hosts, value)
+		r.Hosts, err = someOf("host", []program.Host{program.Web, program.Node}, value)
 	case "rule":
-		r.Rule, err = OneOf(key, oracle.Rules(), value)
+		r.Rule, err = oneOf(key, oracle.Rules(), value)
 	case "link":
 		if r.Link = value; !strings.HasPrefix(value, "https://") {
 			err = errors.New("a link begins with https://")
@@ -107,7 +107,7 @@ func (r *reader) field(key, value string) (err error) {
 func (r *reader) body(files []txtar.File) error {
 	var seen []string
 	for _, file := range files {
-		if _, err := OneOf("section", sections, file.Name); err != nil {
+		if _, err := oneOf("section", sections, file.Name); err != nil {
 			return err
 		}
 		if file.Name != legalSection && slices.Contains(seen, file.Name) {
@@ -167,8 +167,8 @@ func Lines(text string) []string {
 	return lines
 }
 
-// OneOf returns the value if it is a known one of its kind, or else an error that lists those.
-func OneOf[T ~string](kind string, known []T, value string) (T, error) {
+// oneOf returns the value if it is a known one of its kind, or else an error that lists those.
+func oneOf[T ~string](kind string, known []T, value string) (T, error) {
 	if !slices.Contains(known, T(value)) {
 		return "", fmt.Errorf("unknown %s %q: choose from %s", kind, value, List(known))
 	}
@@ -177,7 +177,7 @@ func OneOf[T ~string](kind string, known []T, value string) (T, error) {
 
 func someOf[T ~string](kind string, known []T, values string) (list []T, err error) {
 	for value := range strings.SplitSeq(values, ",") {
-		one, err := OneOf(kind, known, strings.TrimSpace(value))
+		one, err := oneOf(kind, known, strings.TrimSpace(value))
 		if err != nil {
 			return nil, err
 		}

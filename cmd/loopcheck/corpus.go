@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,20 +46,20 @@ func (f corpusFlag) read(names ...string) (named []corpus.Puzzle, err error) {
 // puzzleFilter holds the flags that pick puzzles.
 type puzzleFilter struct {
 	corpusFlag
-	Topic      string `placeholder:"TOPIC" help:"Only puzzles on this topic, such as await or timers."`
-	Difficulty string `placeholder:"easy|medium|hard" help:"Only puzzles of this difficulty."`
-	Course     bool   `help:"Only the opening course."`
+	Topic      corpus.Topic      `placeholder:"TOPIC" help:"Only puzzles on this topic, such as await or timers."`
+	Difficulty corpus.Difficulty `placeholder:"easy|medium|hard" help:"Only puzzles of this difficulty."`
+	Course     bool              `help:"Only the opening course."`
 }
 
 func (f puzzleFilter) read(names ...string) ([]corpus.Puzzle, error) {
-	topic, badTopic := corpus.OneOf("topic", corpus.Topics, cmp.Or(f.Topic, string(corpus.Topics[0])))
-	difficulty, badDifficulty := corpus.OneOf("difficulty", corpus.Difficulties, cmp.Or(f.Difficulty, string(corpus.Difficulties[0])))
 	puzzles, err := f.corpusFlag.read(names...)
-	if err = cmp.Or(badTopic, badDifficulty, err); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	puzzles = slices.DeleteFunc(puzzles, func(p corpus.Puzzle) bool {
-		return f.Topic != "" && !slices.Contains(p.Topics, topic) || f.Difficulty != "" && p.Difficulty != difficulty || f.Course && p.Course == 0
+		return f.Topic != "" && !slices.Contains(p.Topics, f.Topic) ||
+			f.Difficulty != "" && p.Difficulty != f.Difficulty ||
+			f.Course && p.Course == 0
 	})
 	if len(puzzles) == 0 {
 		return nil, errors.New("no puzzle fits these flags")

@@ -60,7 +60,7 @@ func (c corpusAdd) addProgram() error {
 		return err
 	}
 	if c.Host == "" && file.Program.Setup.Module {
-		host = program.Node // no browser engine runs modules, so none could check the puzzle
+		host = program.Node // a puzzle needs the features of its host, and only this one has modules
 	}
 	// Shrinking could make a copy look new.
 	if err := mine.CheckNew(c.Dir, corpus.Puzzle{Source: file.Program.String()}); err != nil {

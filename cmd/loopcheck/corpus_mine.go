@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/loopcheck/loopcheck/corpus"
+	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/properties"
 	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/faulty"
@@ -51,58 +53,70 @@ func (c corpusMine) Run() error {
 	ctx, stop := interruptible()
 	defer stop()
 	for _, fault := range faults {
-		runner, err := fault.Open(ctx)
-		if err == nil {
-			err = c.mine(ctx, runner, fault)
-		}
-		if err != nil {
+		if err := c.mineFault(ctx, fault); err != nil {
 			return err
 		}
 	}
 	for _, spec := range c.Engine {
-		opened, err := engineFlags{Engine: []string{spec}, Prelude: c.Prelude, Transform: c.Transform}.open(ctx, "")
-		if err == nil {
-			err = c.mine(ctx, opened[0], faulty.Engine{Name: opened[0].Info().Name})
-		}
-		if err != nil {
+		if err := c.mineEngine(ctx, spec); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c corpusMine) faults() ([]faulty.Engine, error) {
-	all := slices.DeleteFunc(faulty.All(), func(e faulty.Engine) bool { return e.Legal })
+func (c corpusMine) faults() (chosen []faulty.Engine, err error) {
 	var names []string
-	for _, e := range all {
+	everyOne := len(c.Faults)+len(c.Engine) == 0
+	for _, e := range faulty.All() {
+		if e.Legal {
+			continue
+		}
 		names = append(names, e.Name)
-	}
-	for _, name := range c.Faults {
-		if _, err := corpus.OneOf("fault", names, name); err != nil {
-			return nil, err
+		if everyOne || slices.Contains(c.Faults, e.Name) {
+			chosen = append(chosen, e)
 		}
 	}
-	everyOne := len(c.Faults)+len(c.Engine) == 0
-	return slices.DeleteFunc(all, func(e faulty.Engine) bool { return !everyOne && !slices.Contains(c.Faults, e.Name) }), nil
+	for _, name := range c.Faults {
+		if !slices.Contains(names, name) {
+			return nil, fmt.Errorf("unknown fault %q: choose from %s", name, strings.Join(names, ", "))
+		}
+	}
+	return chosen, nil
 }
 
-// mine runs a campaign and closes the runner. Of a real engine, only the fault's Name is set.
-func (c corpusMine) mine(ctx context.Context, runner runners.Runner, fault faulty.Engine) error {
-	found, err := properties.Campaign{Seed: c.Seed, Programs: int(c.Programs), Features: fault.Features, NoCorpus: true}.Run(ctx, runner)
+func (c corpusMine) mineFault(ctx context.Context, fault faulty.Engine) error {
+	runner, err := fault.Open(ctx)
+	if err != nil {
+		return err
+	}
+	return c.mine(ctx, runner, fault.Features, func(p *corpus.Puzzle) {
+		p.Name = fault.Name
+		p.Explanation += fmt.Sprintf(" It follows from this wrong idea: %s.", fault.Fault)
+	})
+}
+
+func (c corpusMine) mineEngine(ctx context.Context, spec string) error {
+	opened, err := engineFlags{Engine: []string{spec}, Prelude: c.Prelude, Transform: c.Transform}.open(ctx, "")
+	if err != nil {
+		return err
+	}
+	info := opened[0].Info()
+	return c.mine(ctx, opened[0], 0, func(p *corpus.Puzzle) {
+		p.Name = info.Name + "-" + p.Name
+		p.Explanation += fmt.Sprintf(" That is what %s %s printed.", info.Name, info.Version)
+	})
+}
+
+// mine runs a campaign, closes the runner, and saves each finding as a draft that edit has changed.
+func (c corpusMine) mine(ctx context.Context, runner runners.Runner, features program.Features, edit func(*corpus.Puzzle)) error {
+	found, err := properties.Campaign{Seed: c.Seed, Programs: int(c.Programs), Features: features, NoCorpus: true}.Run(ctx, runner)
 	if err = cmp.Or(err, runner.Close()); err != nil {
 		return err
 	}
 	if len(found.Findings) == 0 {
-		remark("%s: nothing found in %d programs", fault.Name, found.Programs)
+		remark("%s: nothing found in %d programs", found.Name, found.Programs)
 	}
-	_, err = c.saveFindings(found, func(p *corpus.Puzzle) {
-		if fault.Fault == "" {
-			p.Name = fault.Name + "-" + p.Name
-			p.Explanation += fmt.Sprintf(" That is what %s %s printed.", fault.Name, found.Version)
-		} else {
-			p.Name = fault.Name
-			p.Explanation += fmt.Sprintf(" It follows from this wrong idea: %s.", fault.Fault)
-		}
-	})
+	_, err = c.saveFindings(found, edit)
 	return err
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -76,11 +77,19 @@ func (c corpusVerify) updated(p corpus.Puzzle) (corpus.Puzzle, error) {
 		return p, nil
 	}
 	solved, flaw := p.Solved()
-	if flaw == nil && !slices.Equal(solved.Format(), p.Format()) {
-		remark("updated %s", p.File)
-		return solved, result.WriteFile(p.File, solved.Format())
+	if flaw != nil || bytes.Equal(solved.Format(), p.Format()) {
+		return p, nil // Verify reports any flaw
 	}
-	return p, nil // Verify reports any flaw
+	text := solved.Format()
+	// An output can hold a line that txtar takes for a heading.
+	if _, err := corpus.Read(p.File, bytes.NewReader(text)); err != nil {
+		return p, fmt.Errorf("%s is left as it was, since it cannot hold the legal outputs %q", p.File, solved.Legal)
+	}
+	if err := result.WriteFile(p.File, text); err != nil {
+		return p, err
+	}
+	remark("updated %s", p.File)
+	return solved, nil
 }
 
 func (c corpusVerify) onEngines(puzzles []corpus.Puzzle) (verdict error) {

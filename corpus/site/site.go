@@ -58,9 +58,13 @@ func describe(puzzles []corpus.Puzzle) ([]byte, error) {
 	for i, p := range puzzles {
 		run, err := explain.Record(explain.Input{Title: p.Title, Source: p.Source, Host: p.Hosts[0], Program: p.Program})
 		if err != nil {
-			return nil, err
+			return nil, fmt.Errorf("%s: %w", p.File, err)
 		}
 		list[i] = puzzle{p, p.Choices(), p.Rule.Statement(), run}
 	}
-	return json.Marshal(map[string]any{"topics": corpus.Topics, "difficulties": corpus.Difficulties, "puzzles": list})
+	return json.Marshal(struct {
+		Topics       []corpus.Topic      `json:"topics"`
+		Difficulties []corpus.Difficulty `json:"difficulties"`
+		Puzzles      []puzzle            `json:"puzzles"`
+	}{corpus.Topics, corpus.Difficulties, list})
 }
