@@ -12,7 +12,6 @@ import (
 
 	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/program"
-	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/text"
 )
 
@@ -26,8 +25,8 @@ var (
 func (r Report) dashboard(w io.Writer, explained map[string]string) error {
 	page, err := template.New("dashboard").Funcs(template.FuncMap{
 		"plain": text.Plain, "listing": listing, "frequency": text.Frequency, "number": number, "plural": plural,
-		"anchor": anchor, "standing": standingOf, "status": statusWords, "speed": perSecond, "caveats": caveats,
-		"outputs": outputs, "describe": oracle.Describe, "coverage": coverageOf,
+		"anchor": anchor, "standing": standingOf, "speed": perSecond, "caveats": caveats,
+		"compare": text.Compare, "describe": oracle.Describe, "coverage": coverageOf,
 	}).Parse(dashboardPage)
 	if err != nil {
 		return err
@@ -72,38 +71,4 @@ func number(n int) string {
 		return strconv.Itoa(n)
 	}
 	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
-}
-
-// A pair is one line of both outputs.
-type pair struct {
-	Number             int
-	Expected, Observed string
-	// Parting marks the first line that is illegal.
-	Parting bool
-}
-
-// outputs returns the lines around where a finding goes wrong.
-func outputs(f result.Finding) (pairs []pair) {
-	const context = 12
-	at := func(lines []string, i int) string {
-		if i < len(lines) {
-			return lines[i]
-		}
-		return ""
-	}
-	for i := max(0, f.Legal-context); i < min(max(len(f.Expected), len(f.Observed)), f.Legal+context); i++ {
-		pairs = append(pairs, pair{i + 1, at(f.Expected, i), at(f.Observed, i), i == f.Legal})
-	}
-	return pairs
-}
-
-type coverage struct {
-	Reached, Steps, Met, Pairs int
-	Missed                     string
-}
-
-func coverageOf(e result.Engine) coverage {
-	missed := e.Coverage.Missed()
-	met, pairs := e.Coverage.Pairs()
-	return coverage{len(e.Coverage.Steps) - len(missed), len(e.Coverage.Steps), met, pairs, strings.Join(missed, ", ")}
 }

@@ -32,10 +32,8 @@ func (r Report) markdown(w io.Writer) error {
 	blocks = append(blocks, "\n"+totals+"\n")
 	for _, e := range r.entries() {
 		title := e.ID() + " on " + e.Engine.Name
-		if e.Known {
-			title += " (known)"
-		} else if e.Status != "" {
-			title += " (" + statusWords(e.Status) + ")"
+		if label := e.Label(); label != "" {
+			title += " (" + label + ")"
 		}
 		blocks = append(blocks, details(title, e.Alarming(), fenced(text.Finding(e.Engine, e.Finding))))
 	}

@@ -10,6 +10,9 @@ import (
 	"github.com/loopcheck/loopcheck/reports/result"
 )
 
+// maxMissed is the most steps that a note names. Any short run misses more.
+const maxMissed = 12
+
 // notes says what the tables leave out about an engine.
 func notes(e result.Engine, hasMatrix bool) (notes []string) {
 	if e.Unsupported != 0 && !hasMatrix {
@@ -24,13 +27,12 @@ func notes(e result.Engine, hasMatrix bool) (notes []string) {
 		}
 	}
 	notes = append(notes, caveats(e)...)
-	if met, pairs := e.Coverage.Pairs(); pairs > 0 {
-		missed, never := e.Coverage.Missed(), ""
-		if len(missed) > 0 && len(missed) <= 12 {
-			never = "; never reached: " + strings.Join(missed, ", ")
+	if c := coverageOf(e); c.Pairs > 0 {
+		note := fmt.Sprintf("covered %d of the oracle's %d steps and %d of %d pairs", c.Reached, c.Steps, c.Met, c.Pairs)
+		if c.Missed != "" && c.Steps-c.Reached <= maxMissed {
+			note += "; never reached: " + c.Missed
 		}
-		notes = append(notes, fmt.Sprintf("covered %d of the oracle's %d steps and %d of %d pairs%s",
-			len(e.Coverage.Steps)-len(missed), len(e.Coverage.Steps), met, pairs, never))
+		notes = append(notes, note)
 	}
 	return notes
 }
@@ -47,4 +49,16 @@ func caveats(e result.Engine) (caveats []string) {
 	add(e.Undecided > 0, plural(e.Undecided, "program")+" could not be judged, which is no pass")
 	add(e.Unexamined > 0, "time ran out with "+plural(e.Unexamined, "violation")+" not examined, so a longer run may find more")
 	return caveats
+}
+
+// A coverage is the figures of a result.Coverage.
+type coverage struct {
+	Reached, Steps, Met, Pairs int
+	Missed                     string
+}
+
+func coverageOf(e result.Engine) coverage {
+	missed := e.Coverage.Missed()
+	met, pairs := e.Coverage.Pairs()
+	return coverage{len(e.Coverage.Steps) - len(missed), len(e.Coverage.Steps), met, pairs, strings.Join(missed, ", ")}
 }

@@ -32,8 +32,7 @@ func (r Report) Write(dir string) error {
 	if err := result.MakeFolder(dir); err != nil {
 		return err
 	}
-	entries := r.entries()
-	explained, err := writeExplanations(dir, entries)
+	explained, err := writeExplanations(dir, r.entries())
 	if err != nil {
 		return err
 	}
@@ -63,6 +62,14 @@ type entry struct {
 
 // Alarming reports whether the finding fails the report.
 func (e entry) Alarming() bool { return !e.Known && e.Status != history.Open }
+
+// Label says in a word or two how the finding stands, or is empty if there is nothing to say.
+func (e entry) Label() string {
+	if e.Known {
+		return "known"
+	}
+	return statusWords(e.Status)
+}
 
 // entries returns all findings, the alarming ones first and the known ones last.
 func (r Report) entries() []entry {

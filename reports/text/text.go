@@ -3,16 +3,16 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"unicode"
 
 	"github.com/loopcheck/loopcheck/reports/result"
 )
 
-// context is the number of lines shown on each side of where two outputs part.
-const context = 8
+// shownLines limits a list, and each side of where two outputs part.
+const shownLines = 8
 
 // Plain escapes whatever in one line could act on a terminal.
 func Plain(line string) string {
@@ -49,10 +49,10 @@ func Finding(engine result.Engine, f result.Finding) string {
 	indented(f.Source)
 	indented(sideBySide(f))
 	if f.Detail != "" {
-		indented(strings.Join(firstOf(strings.Split(f.Detail, "\n"), context), "\n"))
+		indented(strings.Join(abridged(strings.Split(f.Detail, "\n")), "\n"))
 	}
 	if len(f.Allowed) > 1 {
-		say("  Allowed as line %d: %s", f.Legal+1, strings.Join(firstOf(f.Allowed, context), " | "))
+		say("  Allowed as line %d: %s", f.Legal+1, strings.Join(abridged(f.Allowed), " | "))
 	}
 	if frequency := Frequency(f); frequency != "" {
 		say("  %s", frequency)
@@ -83,42 +83,9 @@ func Frequency(f result.Finding) string {
 	return ""
 }
 
-func firstOf(lines []string, n int) []string {
-	if len(lines) > n {
-		return append(lines[:n:n], "...")
+func abridged(lines []string) []string {
+	if len(lines) > shownLines {
+		return append(slices.Clip(lines[:shownLines]), "...")
 	}
 	return lines
-}
-
-func sideBySide(f result.Finding) string {
-	var out strings.Builder
-	w := tabwriter.NewWriter(&out, 0, 0, 3, ' ', 0)
-	row := func(expected, observed, mark string) { _, _ = fmt.Fprintf(w, "%s\t%s\t%s\n", expected, observed, mark) }
-	cell := func(lines []string, i int) string {
-		if i >= len(lines) {
-			return ""
-		}
-		if runes := []rune(lines[i]); len(runes) > 60 {
-			return Plain(string(runes[:60])) + "..."
-		}
-		return Plain(lines[i])
-	}
-	row("expected", "observed", "")
-	row("--------", "--------", "")
-	first, length := max(0, f.Legal-context), max(len(f.Expected), len(f.Observed))
-	if first > 0 {
-		row("...", "...", "")
-	}
-	for i := first; i < min(length, f.Legal+context); i++ {
-		mark := ""
-		if i == f.Legal {
-			mark = "<-"
-		}
-		row(cell(f.Expected, i), cell(f.Observed, i), mark)
-	}
-	if length > f.Legal+context {
-		row("...", "...", "")
-	}
-	_ = w.Flush() // a Builder cannot fail
-	return out.String()
 }
