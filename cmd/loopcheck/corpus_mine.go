@@ -16,12 +16,12 @@ import (
 )
 
 type corpusMine struct {
-	Faults []string `arg:"" optional:"" name:"fault" help:"The built-in faulty engines to mine. The default is all, unless another engine is named."`
+	Faults []string `arg:"" optional:"" name:"fault" help:"The built-in faulty engines to mine. The default is all, unless --engine is given. An unknown name gives the list."`
 	draftFlag
 	Engine    []string `sep:"none" placeholder:"NAME[=PATH]" help:"A real engine to mine: ${engines}. May be repeated."`
 	Prelude   string   `placeholder:"FILE" help:"A script that runs before the programs on a real engine, such as a polyfill."`
 	Transform string   `placeholder:"'CMD'" help:"A filter that rewrites the programs for a real engine, such as a compiler."`
-	Seed      uint64   `default:"1" placeholder:"N" help:"Other seeds find other programs."`
+	Seed      uint64   `default:"1" placeholder:"N" help:"Other seeds find other programs. The default is ${default}."`
 	Programs  uint16   `default:"500" placeholder:"N" help:"How many programs to try on each engine. The default is ${default}."`
 }
 
@@ -31,7 +31,7 @@ engine printed. The new files' paths are printed: edit their words there.
 
 Examples:
 
-	loopcheck corpus mine --dir drafts
+	loopcheck corpus mine queue-microtask-is-task --dir drafts
 	loopcheck corpus mine --engine node --prelude polyfill.js`
 }
 

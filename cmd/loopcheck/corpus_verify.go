@@ -25,7 +25,10 @@ type corpusVerify struct {
 }
 
 func (corpusVerify) Help() string {
-	return `Examples:
+	return `The exit status is 1 if a puzzle is unsound, or if an engine's output is illegal
+or undecided.
+
+Examples:
 
 	loopcheck corpus verify
 	loopcheck corpus verify --engine firefox --engine bun

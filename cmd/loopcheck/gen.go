@@ -16,9 +16,9 @@ type featureFlags struct {
 }
 
 type genCommand struct {
-	Seed  uint64 `default:"1" placeholder:"N" help:"The same seed gives the same programs as in check."`
-	Count uint   `default:"1" placeholder:"N" help:"How many programs to print."`
-	Start uint   `placeholder:"N" help:"The number of the first program."`
+	Seed  uint64 `default:"1" placeholder:"N" help:"With the host and the features, it decides every program, as in check. The default is ${default}."`
+	Count uint   `default:"1" placeholder:"N" help:"How many programs to print. The default is ${default}."`
+	Start uint   `placeholder:"N" help:"The number of the first program, counting from 0."`
 	featureFlags
 	JSON bool `help:"Print one JSON object a line."`
 }
@@ -31,11 +31,7 @@ func (genCommand) Help() string {
 }
 
 func (c genCommand) Run() error {
-	host := c.Host
-	if host == "" && c.Features.Has(program.Node.Features()&^program.Web.Features()) && c.Features&^program.Node.Features() == 0 {
-		host = program.Node
-	}
-	host = cmp.Or(host, program.Web)
+	host := cmp.Or(c.Host, hostWith(c.Features))
 	features := cmp.Or(c.Features, host.Features())
 	if !features.Has(host.Features()) {
 		return fmt.Errorf("the %s host has none of these features: %v", host, features)
@@ -63,4 +59,12 @@ func (c genCommand) Run() error {
 		}
 	}
 	return out.Flush()
+}
+
+// hostWith returns the web, unless only Node has all of the features.
+func hostWith(features program.Features) program.Host {
+	if features&^program.Web.Features() != 0 && features&^program.Node.Features() == 0 {
+		return program.Node
+	}
+	return program.Web
 }
