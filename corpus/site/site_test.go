@@ -11,6 +11,7 @@ import (
 
 	"github.com/loopcheck/loopcheck/corpus"
 	"github.com/loopcheck/loopcheck/oracle/explain/pagetest"
+	"github.com/loopcheck/loopcheck/program"
 )
 
 const markup = `</script><img src=x onerror=document.title=1><b>&amp;`
@@ -91,7 +92,7 @@ func TestPuzzles(t *testing.T) {
 }
 
 func TestPuzzleKeepsTextAsText(t *testing.T) {
-	p := corpus.Puzzle{Name: "a <b>", Title: markup, Topics: corpus.Topics[:1], Hosts: corpus.Hosts, Explanation: markup,
+	p := corpus.Puzzle{Name: "a <b>", Title: markup, Topics: corpus.Topics[:1], Hosts: []program.Host{program.Web}, Explanation: markup,
 		Source: "console.log('" + markup + "');", Legal: [][]string{{markup}}, Tempting: []string{}}
 	tab, _ := open(t, []corpus.Puzzle{p})
 	tab.Visit("index.html")
