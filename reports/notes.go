@@ -44,6 +44,7 @@ func caveats(e result.Engine) (caveats []string) {
 			caveats = append(caveats, caveat)
 		}
 	}
+	add(e.Programs == 0, "no generated program was run")
 	add(e.Untimed, "gave no clock, so early timers were not checked")
 	add(e.Restarts > 0, plural(e.Restarts, "restart")+" after a failure that no single program repeated")
 	add(e.Undecided > 0, plural(e.Undecided, "program")+" could not be judged, which is no pass")

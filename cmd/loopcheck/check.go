@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -135,7 +136,21 @@ func (c checkCommand) Run() error {
 	if run.Failed() && (err == nil || interrupted) {
 		return errViolation
 	}
-	return err
+	return cmp.Or(err, testedNothing(campaign, run))
+}
+
+// testedNothing is the error for an engine whose time was up before it ran anything, as
+// behind a slow transformer. A shard beyond the last program has nothing to run.
+func testedNothing(campaign properties.Campaign, run result.Run) error {
+	if campaign.Programs > 0 && campaign.Shard.Index > campaign.Programs {
+		return nil
+	}
+	for _, e := range run.Engines {
+		if e.Programs+e.Puzzles+len(e.Findings)+len(e.Passed) == 0 {
+			return fmt.Errorf("time ran out before any program ran on %s: give a longer --duration", e.Name)
+		}
+	}
+	return nil
 }
 
 // prepareFolders fails before any time is spent on a campaign whose results could not be saved.
