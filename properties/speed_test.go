@@ -22,3 +22,14 @@ func BenchmarkCampaign(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkCheck times the entry point from Go, on an engine that makes a new runtime for each script.
+func BenchmarkCheck(b *testing.B) {
+	engine := bareGoja("")
+	engine.Programs = b.N
+	got, err := properties.Check(b.Context(), engine)
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(float64(got.Programs)/got.Seconds, "programs/s")
+}

@@ -70,6 +70,6 @@ function serveNode(global, config) {
     flush();
     harness.evaluate(read(+read(10)));
   };
-  const harness = createHarness(global, host, config);
+  const harness = createChunkHarness(global, host, config);
   host.whenIdle({}, host.done);
 }

@@ -87,7 +87,7 @@ function servePage(global, config) {
   }
 
   global.localStorage.clear(); // an earlier page may have had this port
-  const harness = createHarness(global, {
+  const harness = createChunkHarness(global, {
     write(record) { if ((unsent += record + '\n').length > config.buffer) flush('/output'); },
     task,
     whenIdle,

@@ -8,30 +8,6 @@ function shellHost(global, bareTimer) {
   return { write, task, whenIdle: (job, fn) => task(fn) };
 }
 
-// supplyTimeouts gives HTML's signature to a timer that takes a callback and a delay
-// and nothing else. The order of timers remains the shell's own.
-function supplyTimeouts(global, bareTimer) {
-  const { apply } = Reflect;
-  const slice = 250; // how long a cleared timer can keep the shell running
-  const live = new Set();
-  let last = 0;
-  global.clearTimeout = (id) => { live.delete(id); };
-  global.setTimeout = (callback, delay, ...args) => {
-    const id = ++last;
-    const wait = (left) => bareTimer(() => {
-      if (left > slice) return live.has(id) && wait(left - slice);
-      try {
-        if (live.delete(id)) apply(callback, global, args);
-      } catch (uncaught) {
-        // It ends one callback, and not the event loop.
-      }
-    }, Math.min(left, slice));
-    wait(Math.max(delay | 0, 0));
-    live.add(id);
-    return id;
-  };
-}
-
 // embeddedHost is shellHost for an engine inside a Go program. There a native
 // console.log can misbehave when it is called with no JavaScript on the stack, as in
 // then(console.log). A proxy whose trap is looked up by a native getter makes such a
