@@ -113,3 +113,11 @@ func TestAProgramDependsOnItsSeedAndNumberAlone(t *testing.T) {
 		t.Error("seed 1, program 2 is not a program of its own")
 	}
 }
+
+// BenchmarkPrepare measures what a campaign does for each program before it runs it.
+func BenchmarkPrepare(b *testing.B) {
+	for i := 0; b.Loop(); i++ {
+		p := gen.Nth(1, i, program.Web, program.Web.Features())
+		_, _ = p.String(), p.Uses()
+	}
+}

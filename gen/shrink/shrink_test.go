@@ -80,3 +80,14 @@ func TestAnEndedContextStopsIt(t *testing.T) {
 		t.Errorf("shrunk to\n%v", got)
 	}
 }
+
+// BenchmarkReduce has a test that costs next to nothing, so it measures the shrinker alone.
+func BenchmarkReduce(b *testing.B) {
+	const count = 20
+	for i := 0; b.Loop(); i++ {
+		p := gen.Nth(1, i%count, program.Web, program.Web.Features())
+		shrink.Reduce(b.Context(), p, 32, each(func(c shrink.Candidate) bool {
+			return strings.Contains(c.Source, "'c'") && strings.Contains(c.Source, "'f'")
+		}))
+	}
+}
