@@ -1,6 +1,9 @@
 package program
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // A checker finds the syntax errors that the parser leaves to a compiler. Engines
 // run no line of such a program, so the oracle must not either.
@@ -20,20 +23,21 @@ func checkEarlyErrors(p *Program) {
 	c.stmts(p.Body)
 }
 
-func (c checker) require(ok bool, at Pos, problem string) {
+// require takes the problem in parts, so that they are joined only if there is one.
+func (c *checker) require(ok bool, at Pos, problem ...string) {
 	if !ok {
-		panic(&Error{c.file, at, "syntax error: " + problem})
+		panic(&Error{c.file, at, "syntax error: " + strings.Join(problem, " ")})
 	}
 }
 
 // scope checks that body declares no name twice, nor any of the outer ones. Functions
 // count as var at the top of a function or a script, and as let elsewhere.
-func (c checker) scope(body []Stmt, outer []string, top bool) {
+func (c *checker) scope(body []Stmt, outer []string, top bool) {
 	lexical := map[string]bool{}
-	fresh := func(name string, at Pos) { c.require(!lexical[name], at, name+" is already declared") }
+	fresh := func(name string, at Pos) { c.require(!lexical[name], at, name, "is already declared") }
 	declare := func(name string, at Pos, _ bool) {
 		fresh(name, at)
-		c.require(!slices.Contains(outer, name), at, name+" is already declared")
+		c.require(!slices.Contains(outer, name), at, name, "is already declared")
 		lexical[name] = true
 	}
 	LexicalNames(body, declare)
@@ -54,23 +58,24 @@ func (c checker) scope(body []Stmt, outer []string, top bool) {
 	}
 }
 
-func (c checker) stmts(body []Stmt) {
+func (c *checker) stmts(body []Stmt) {
+	enter := c.enter
 	for _, s := range body {
-		Inspect(s, c.enter)
+		Inspect(s, enter)
 	}
 }
 
-func (c checker) name(name string, at Pos) {
-	c.require(!c.strict || !slices.Contains(strictWords, name), at, name+" is reserved in strict code")
+func (c *checker) name(name string, at Pos) {
+	c.require(!c.strict || !slices.Contains(strictWords, name), at, name, "is reserved in strict code")
 }
 
-func (c checker) binding(name string, at Pos) {
+func (c *checker) binding(name string, at Pos) {
 	c.name(name, at)
-	c.require(!c.strict || name != "eval" && name != "arguments", at, name+" cannot be bound in strict code")
+	c.require(!c.strict || name != "eval" && name != "arguments", at, name, "cannot be bound in strict code")
 }
 
 // target checks what is assigned to or declared.
-func (c checker) target(e Expr, mayBePattern bool) {
+func (c *checker) target(e Expr, mayBePattern bool) {
 	switch e := e.(type) {
 	case nil, *Member:
 	case *Ident:
@@ -90,7 +95,7 @@ func (c checker) target(e Expr, mayBePattern bool) {
 	}
 }
 
-func (c checker) element(e Expr) {
+func (c *checker) element(e Expr) {
 	switch e := e.(type) {
 	case *Assign:
 		c.require(e.Op == Plain, e.Pos, "invalid assignment target")
@@ -102,7 +107,7 @@ func (c checker) element(e Expr) {
 	}
 }
 
-func (c checker) enter(n Syntax) bool {
+func (c *checker) enter(n Syntax) bool {
 	switch n := n.(type) {
 	case *Ident:
 		c.name(n.Name, n.Pos)
@@ -114,7 +119,7 @@ func (c checker) enter(n Syntax) bool {
 		k, ok := n.Callee.(*Keyword)
 		c.require(!ok || k.Word != Super || c.hasSuperCall && !n.New, n.Pos, "super() outside a derived constructor")
 	case *Member:
-		c.require(!n.Private || slices.Contains(c.privateNames, n.Name), n.Pos, n.Name+" is not declared")
+		c.require(!n.Private || slices.Contains(c.privateNames, n.Name), n.Pos, n.Name, "is not declared")
 	case *Await:
 		c.require(c.canAwait && !c.inParams, n.Pos, "await is not allowed here")
 	case *Yield:
@@ -142,7 +147,7 @@ func (c checker) enter(n Syntax) bool {
 	return true
 }
 
-func (c checker) unary(e *Unary) {
+func (c *checker) unary(e *Unary) {
 	if e.Op == Increment || e.Op == Decrement {
 		c.target(e.Operand, false)
 	}
@@ -151,7 +156,7 @@ func (c checker) unary(e *Unary) {
 	c.require(e.Op != Delete || (!isName || !c.strict) && (member == nil || !member.Private), e.Pos, "this cannot be deleted")
 }
 
-func (c checker) stmt(s Stmt) {
+func (c *checker) stmt(s Stmt) {
 	switch s := s.(type) {
 	case *Decl:
 		for _, v := range s.Vars {
@@ -186,11 +191,11 @@ func (c checker) stmt(s Stmt) {
 }
 
 // distinct returns the names that the patterns bind, and may insist that they differ.
-func (c checker) distinct(patterns []Expr, insist bool) (names []string) {
+func (c *checker) distinct(patterns []Expr, insist bool) (names []string) {
 	seen := map[string]bool{}
 	for _, pattern := range patterns {
 		BoundNames(pattern, func(id *Ident) {
-			c.require(!insist || !seen[id.Name], id.Pos, id.Name+" is already declared")
+			c.require(!insist || !seen[id.Name], id.Pos, id.Name, "is already declared")
 			names, seen[id.Name] = append(names, id.Name), true
 		})
 	}
@@ -198,6 +203,7 @@ func (c checker) distinct(patterns []Expr, insist bool) (names []string) {
 }
 
 // function checks f, which is the value of method if that is not nil.
+// It changes its own copy of c, as class does.
 func (c checker) function(f *Function, method *Prop) {
 	c.require(!f.Strict || f.SimpleParams(), f.Pos, "'use strict' after parameters that are not plain names")
 	c.strict = c.strict || f.Strict
@@ -221,7 +227,7 @@ func (c checker) function(f *Function, method *Prop) {
 	c.stmts(f.Body)
 }
 
-func (c checker) object(o *Object) {
+func (c *checker) object(o *Object) {
 	prototypes := 0
 	for _, prop := range o.Props {
 		Inspect(prop.Computed, c.enter)
@@ -233,7 +239,7 @@ func (c checker) object(o *Object) {
 		if prop.Kind == Field || prop.Kind == Rest {
 			Inspect(prop.Value, c.enter)
 		} else {
-			method := c
+			method := *c
 			method.hasSuperCall = false
 			method.function(prop.Value.(*Function), prop)
 		}
@@ -250,7 +256,7 @@ func (c checker) class(class *Class) {
 		if m.Private || m.IsConstructor() {
 			earlier, twice := kinds[m.Name]
 			pair := earlier == Getter && m.Kind == Setter || earlier == Setter && m.Kind == Getter
-			c.require(!twice || pair, class.Pos, m.Name+" is already declared")
+			c.require(!twice || pair, class.Pos, m.Name, "is already declared")
 			kinds[m.Name], c.privateNames = m.Kind, append(c.privateNames, m.Name)
 		}
 	}

@@ -2,7 +2,8 @@ package program
 
 import (
 	"fmt"
-	"sort"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/dop251/goja/ast"
@@ -19,7 +20,8 @@ type lowerer struct {
 }
 
 func (l *lowerer) index(source string) {
-	l.source, l.lineStarts, l.ascii = source, []int{0}, true
+	l.source, l.ascii = source, true
+	l.lineStarts = make([]int, 1, 1+strings.Count(source, "\n"))
 	for i := range len(source) {
 		if source[i] == '\n' {
 			l.lineStarts = append(l.lineStarts, i+1)
@@ -32,7 +34,7 @@ func (l *lowerer) pos(n ast.Node) Pos { return l.posAt(int(n.Idx0()) - 1) }
 
 func (l *lowerer) posAt(offset int) Pos {
 	offset = min(max(offset, l.lineStarts[l.skippedLines]), len(l.source))
-	line := sort.SearchInts(l.lineStarts, offset+1)
+	line, _ := slices.BinarySearch(l.lineStarts, offset+1)
 	column := offset - l.lineStarts[line-1]
 	const longLine = 1000 // counting characters on a minified line would take quadratic time
 	if !l.ascii && column < longLine {
@@ -74,6 +76,7 @@ func (l *lowerer) functionBody(list []ast.Statement) (strict bool, body []Stmt) 
 }
 
 func (l *lowerer) stmts(list []ast.Statement) (body []Stmt) {
+	body = slices.Grow(body, len(list))
 	for _, s := range list {
 		if lowered := l.stmt(s); lowered != nil {
 			body = append(body, lowered)

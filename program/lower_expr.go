@@ -111,6 +111,7 @@ func (l *lowerer) expr(e ast.Expression) Expr {
 }
 
 func (l *lowerer) exprs(list []ast.Expression) (lowered []Expr) {
+	lowered = slices.Grow(lowered, len(list))
 	for _, e := range list {
 		lowered = append(lowered, l.expr(e))
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -186,7 +185,9 @@ func (s Setup) directives() (list []string) {
 }
 
 func readSetup(name, source string) (s Setup, err error) {
-	for i, line := range slices.Collect(strings.Lines(source)) {
+	at := Pos{Column: 1}
+	for line := range strings.Lines(source) {
+		at.Line++
 		directive, ok := strings.CutPrefix(strings.TrimSpace(line), directivePrefix)
 		switch {
 		case !ok:
@@ -197,7 +198,7 @@ func readSetup(name, source string) (s Setup, err error) {
 		case strings.HasPrefix(directive, clickDirective):
 			s.Clicks = append(s.Clicks, directive[len(clickDirective):])
 		default:
-			return s, &Error{name, Pos{int32(i + 1), 1}, fmt.Sprintf("unknown directive %q: use %q, %q or %q",
+			return s, &Error{name, at, fmt.Sprintf("unknown directive %q: use %q, %q or %q",
 				directive, moduleDirective, denyDirective, clickDirective+"SELECTOR")}
 		}
 	}

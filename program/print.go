@@ -1,11 +1,12 @@
 package program
 
-import "strings"
+import "sync"
 
 // String returns the program as tidy JavaScript, one statement to a line.
 func (p *Program) String() string {
-	var w printer
-	w.Grow(2048)
+	w := printers.Get().(*printer)
+	defer printers.Put(w)
+	*w = printer{text: w.text[:0]}
 	for _, directive := range p.Setup.directives() {
 		w.put(directivePrefix, directive, "\n")
 	}
@@ -16,20 +17,23 @@ func (p *Program) String() string {
 		w.stmt(s)
 		w.put("\n")
 	}
-	return w.String()
+	return string(w.text)
 }
 
 // GoString has %#v, and so rapid, show the program and not its pointers.
 func (p *Program) GoString() string { return "\n" + p.String() }
 
 type printer struct {
-	strings.Builder
+	text  []byte
 	depth int
 }
 
+// printers keeps buffers that have grown, so that printing allocates little but its result.
+var printers = sync.Pool{New: func() any { return new(printer) }}
+
 func (w *printer) put(texts ...string) {
 	for _, text := range texts {
-		w.WriteString(text)
+		w.text = append(w.text, text...)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // expr prints e, in parentheses if it binds less tightly than its place asks.
@@ -83,8 +84,12 @@ func (w *printer) optional(prefix string, e Expr, place level) {
 
 func (w *printer) list(items []Expr) {
 	for i, item := range items {
-		w.put(choose(i > 0, ", ", ""))
-		w.optional("", item, assignLevel)
+		if i > 0 {
+			w.put(", ")
+		}
+		if item != nil {
+			w.expr(item, assignLevel)
+		}
 	}
 }
 
@@ -163,7 +168,9 @@ func (w *printer) call(e *Call, stacked bool) {
 		return
 	}
 	_, immediate := e.Callee.(*Function)
-	w.put(choose(e.New, "new ", ""))
+	if e.New {
+		w.put("new ")
+	}
 	w.guarded(e.Callee, callLevel, immediate || e.New && containsCall(e.Callee))
 	w.put(choose(e.Optional, "?.", ""))
 	w.arguments(e.Args)
@@ -339,7 +346,7 @@ func (w *printer) escaped(text, special string) {
 		case r <= 0xFFFF && !unicode.IsPrint(r):
 			w.put(fmt.Sprintf(`\u%04x`, r))
 		default:
-			w.WriteRune(r)
+			w.text = utf8.AppendRune(w.text, r)
 		}
 	}
 }

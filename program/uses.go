@@ -45,7 +45,6 @@ func (p *Program) Uses() Features {
 type usage struct{ found, globals, shadowed Features }
 
 func (u *usage) note(n Syntax) bool {
-	DeclaredNames(n, func(name string) { u.shadowed |= globalFeatures[name] &^ Core })
 	switch n := n.(type) {
 	case *Ident:
 		u.globals |= globalFeatures[n.Name]
@@ -53,17 +52,22 @@ func (u *usage) note(n Syntax) bool {
 		u.member(n)
 	case *Call:
 		u.call(n)
+	case *Decl, *Try:
+		u.declare(n)
 	case *Import:
+		u.declare(n)
 		u.found |= argumentFeatures[strings.TrimPrefix(n.From, "node:")]
 	case *Function:
 		u.function(n)
 	case *FuncDecl:
 		u.function(n.Func)
 	case *ForEach:
+		u.declare(n)
 		u.add(ForAwait, n.Await)
 	case *Class:
 		u.add(Subclasses, isName(n.Extends, "Promise"))
 	case *ClassDecl:
+		u.declare(n)
 		u.note(n.Class)
 	case *Object:
 		for _, prop := range n.Props {
@@ -86,7 +90,13 @@ func (u *usage) add(feature Features, used bool) {
 	}
 }
 
+// declare notes the globals that n hides. A variable named like a core one may well hold it.
+func (u *usage) declare(n Syntax) {
+	DeclaredNames(n, func(name string) { u.shadowed |= globalFeatures[name] &^ Core })
+}
+
 func (u *usage) function(f *Function) {
+	u.declare(f)
 	u.add(Async, f.Async && !f.Generator)
 	u.add(Generators, f.Generator && !f.Async)
 	u.add(AsyncGenerators, f.Generator && f.Async)

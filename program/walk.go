@@ -136,25 +136,35 @@ func (p *Program) Inspect(enter func(Syntax) bool) { inspector(enter).Stmts(&p.B
 
 type inspector func(Syntax) bool
 
-func (enter inspector) Expr(e *Expr) { Inspect(*e, enter) }
-func (enter inspector) Stmt(s *Stmt) { Inspect(*s, enter) }
+// Expr and Stmt do what Inspect does, without asking again which of the two a node is.
+func (enter inspector) Expr(e *Expr) {
+	if *e != nil && enter(*e) {
+		visitExpr(*e, enter)
+	}
+}
+
+func (enter inspector) Stmt(s *Stmt) {
+	if *s != nil && enter(*s) {
+		visitStmt(*s, enter)
+	}
+}
 
 func (enter inspector) Exprs(list *[]Expr) {
-	for _, e := range *list {
-		Inspect(e, enter)
+	for i := range *list {
+		enter.Expr(&(*list)[i])
 	}
 }
 
 func (enter inspector) Stmts(list *[]Stmt) {
-	for _, s := range *list {
-		Inspect(s, enter)
+	for i := range *list {
+		enter.Stmt(&(*list)[i])
 	}
 }
 
 func (enter inspector) Props(list *[]*Prop) {
 	for _, p := range *list {
-		Inspect(p.Computed, enter)
-		Inspect(p.Value, enter)
+		enter.Expr(&p.Computed)
+		enter.Expr(&p.Value)
 	}
 }
 
