@@ -28,10 +28,11 @@ const (
 
 // An editor lists the edits of one pass, outermost first.
 type editor struct {
-	pass    pass
-	program *program.Program
-	edits   []edit
-	inside  []program.Syntax
+	pass pass
+	// mentions is set for hoisting.
+	mentions map[string][]*program.Expr
+	edits    []edit
+	inside   []program.Syntax
 	// logging says that the node being visited is a call of console.log.
 	logging bool
 }
@@ -41,7 +42,10 @@ func editsOf(p *program.Program) []edit {
 }
 
 func (pass pass) edits(p *program.Program) []edit {
-	e := &editor{pass: pass, program: p}
+	e := &editor{pass: pass}
+	if pass == hoisting {
+		e.mentions = mentionsIn(p)
+	}
 	if pass == deleting {
 		offer(e, &p.Strict, false)
 		offer(e, &p.Setup.Module, false)
@@ -134,20 +138,22 @@ func (e *editor) hoist(place *program.Stmt) {
 func (e *editor) inline(place *program.Stmt) {
 	var name string
 	var value program.Expr
+	var target *program.Expr
 	switch s := (*place).(type) {
 	case *program.FuncDecl:
 		anonymous := *s.Func
 		name, value, anonymous.Name = s.Func.Name, &anonymous, ""
 	case *program.Decl:
 		if id, ok := s.Vars[0].Target.(*program.Ident); ok && len(s.Vars) == 1 {
-			name, value = id.Name, s.Vars[0].Init
+			name, value, target = id.Name, s.Vars[0].Init, &s.Vars[0].Target
 		}
 	default:
 	}
 	if value == nil {
 		return
 	}
-	if uses := usesOf(e.program, name, *place); len(uses) == 1 && !mentions(value, name) {
+	uses := slices.DeleteFunc(slices.Clone(e.mentions[name]), func(use *program.Expr) bool { return use == target })
+	if len(uses) == 1 && !mentions(value, name) {
 		e.edits = append(e.edits, func() func() {
 			undoUse, undoDecl := swap(uses[0], value), swap(place, spliced(nil))
 			return func() { undoDecl(); undoUse() }

@@ -74,60 +74,99 @@ func unspliced(into, body []program.Stmt) []program.Stmt {
 	return into
 }
 
-// usesOf returns the places that mention a name, outside the given statement.
-func usesOf(p *program.Program, name string, except program.Stmt) (uses []*program.Expr) {
-	p.Inspect(func(n program.Syntax) bool {
-		if n == except {
-			return false
+// mentionsIn returns, for each name, the places in p that hold it.
+func mentionsIn(p *program.Program) map[string][]*program.Expr {
+	mentions := map[string][]*program.Expr{}
+	note := places(func(place *program.Expr) {
+		if id, ok := (*place).(*program.Ident); ok {
+			mentions[id.Name] = append(mentions[id.Name], place)
 		}
-		program.Visit(n, places(func(place *program.Expr) {
-			if id, ok := (*place).(*program.Ident); ok && id.Name == name {
-				uses = append(uses, place)
-			}
-		}))
+	})
+	p.Inspect(func(n program.Syntax) bool {
+		program.Visit(n, note)
 		return true
 	})
-	return uses
+	return mentions
 }
 
-func mentions(value program.Expr, name string) bool {
-	return len(usesOf(&program.Program{Body: []program.Stmt{&program.ExprStmt{Value: value}}}, name, nil)) > 0
+func mentions(value program.Expr, name string) (found bool) {
+	program.Inspect(value, func(n program.Syntax) bool {
+		id, ok := n.(*program.Ident)
+		found = found || ok && id.Name == name
+		return !found
+	})
+	return found
 }
 
 // freeNames returns the names that p uses outside every function or block that declares them.
 func freeNames(p *program.Program) map[string]bool {
-	free, declared := map[string]bool{}, map[string]int{}
-	var walk func(n program.Syntax) bool
-	declare := func(n program.Syntax, by int) { program.DeclaredNames(n, func(name string) { declared[name] += by }) }
-	hoist := func(body []program.Stmt, by int) {
-		for _, s := range body {
-			declare(s, by)
-		}
+	r := resolver{free: map[string]bool{}, declared: map[string]int{}}
+	r.Stmts(&p.Body)
+	return r.free
+}
+
+// A resolver is a Visitor that knows which names are in scope.
+type resolver struct {
+	free map[string]bool
+	// scope is a stack of names, and declared counts each of them in it.
+	scope    []string
+	declared map[string]int
+}
+
+func (r *resolver) declare(n program.Syntax) {
+	program.DeclaredNames(n, func(name string) {
+		r.scope = append(r.scope, name)
+		r.declared[name]++
+	})
+}
+
+// leave cuts the scope back to an earlier length.
+func (r *resolver) leave(length int) {
+	for _, name := range r.scope[length:] {
+		r.declared[name]--
 	}
-	var current program.Syntax
-	walk = func(n program.Syntax) bool {
-		if id, ok := n.(*program.Ident); ok && declared[id.Name] == 0 {
-			free[id.Name] = true
-		}
-		if n == current {
-			return true
-		}
-		scope := func(by int) {
-			declare(n, by)
-			if loop, ok := n.(*program.For); ok && loop.Init != nil {
-				declare(loop.Init, by)
-			}
-			program.Visit(n, bodies(func(list *[]program.Stmt) { hoist(*list, by) }))
-		}
-		scope(1)
-		current = n
-		program.Inspect(n, walk)
-		scope(-1)
-		return false
+	r.scope = r.scope[:length]
+}
+
+func (r *resolver) visit(n program.Syntax) {
+	outer := len(r.scope)
+	r.declare(n)
+	if loop, ok := n.(*program.For); ok {
+		r.declare(loop.Init)
 	}
-	hoist(p.Body, 1)
-	p.Inspect(walk)
-	return free
+	program.Visit(n, r)
+	r.leave(outer)
+}
+
+func (r *resolver) Expr(place *program.Expr) {
+	switch e := (*place).(type) {
+	case nil:
+	case *program.Ident:
+		if r.declared[e.Name] == 0 {
+			r.free[e.Name] = true
+		}
+	default:
+		r.visit(e)
+	}
+}
+
+func (r *resolver) Exprs(list *[]program.Expr)  { places(r.Expr).Exprs(list) }
+func (r *resolver) Props(list *[]*program.Prop) { places(r.Expr).Props(list) }
+
+func (r *resolver) Stmt(place *program.Stmt) {
+	if *place != nil {
+		r.visit(*place)
+	}
+}
+
+// Stmts leaves what the list declares in scope until the node that holds it ends.
+func (r *resolver) Stmts(list *[]program.Stmt) {
+	for _, s := range *list {
+		r.declare(s)
+	}
+	for _, s := range *list {
+		r.visit(s)
+	}
 }
 
 var (
