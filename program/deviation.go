@@ -3,6 +3,7 @@ package program
 import (
 	"fmt"
 	"iter"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -47,6 +48,7 @@ const (
 	UnknownEngine = Lagging | NoClamp
 )
 
+// deviationNames is in the order of the constants.
 var deviationNames = []string{
 	"try-wraps", "sync-iterator-left-open", "from-async-late-rejection", "from-async-close-fails",
 	"closes-after-throw", "rejected-return-resumes",
@@ -59,7 +61,13 @@ var deviationNames = []string{
 func (d Deviations) Each() iter.Seq[Deviations] { return members(d) }
 
 // String lists the names in d with commas.
-func (d Deviations) String() string { return strings.Join(namesOf(d, deviationNames), ",") }
+func (d Deviations) String() string {
+	var names []string
+	for deviation := range d.Each() {
+		names = append(names, deviationNames[bits.TrailingZeros64(uint64(deviation))])
+	}
+	return strings.Join(names, ",")
+}
 
 // MarshalText writes d as String does.
 func (d Deviations) MarshalText() ([]byte, error) { return []byte(d.String()), nil }

@@ -272,13 +272,3 @@ func (c checker) class(class *Class) {
 		}
 	}
 }
-
-// IsConstructor reports whether p, as a member of a class, is its constructor.
-func (p *Prop) IsConstructor() bool {
-	return p.Kind == Method && !p.Static && p.Computed == nil && p.Name == "constructor"
-}
-
-// SetsPrototype reports whether p, in an object literal, is __proto__: value.
-func (p *Prop) SetsPrototype() bool {
-	return p.Kind == Field && p.Computed == nil && p.Name == "__proto__"
-}

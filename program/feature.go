@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"math/bits"
 	"slices"
 	"strings"
 )
@@ -56,7 +55,7 @@ const (
 	Modules
 )
 
-// Groups of features.
+// Groups of features. Each is a run of the bits above, so a new feature goes inside its group.
 const (
 	// Core reads no clock, patches nothing and leaves nothing uncaught.
 	Core = Generators - Sync
@@ -68,13 +67,54 @@ const (
 	nodeOnly = Modules<<1 - NextTick
 )
 
-var featureNames = []string{
-	"sync", "promises", "combinators", "thenables", "async", "microtasks", "timeouts", "intervals",
-	"generators", "async-generators", "for-await", "subclasses", "odd-thenables", "patches",
-	"promise-try", "with-resolvers", "from-async", "strict",
-	"long-tasks", "errors", "rejections",
-	"mutations", "events", "aborts", "clicks", "channels", "window-messages", "frames", "fetch", "geolocation", "storage",
-	"next-tick", "immediates", "files", "timer-promises", "modules",
+// featureTable gives each feature its name, and the words by which Uses tells it in a
+// program: globals, members of any object, and first arguments of require, on or addEventListener.
+var featureTable = []struct {
+	feature                     Features
+	name                        string
+	globals, members, arguments []string
+}{
+	{feature: Sync, name: "sync"},
+	{feature: Promises, name: "promises", globals: []string{"Promise"}},
+	{feature: Combinators, name: "combinators", members: []string{"all", "allSettled", "race"}},
+	{feature: Thenables, name: "thenables"},
+	{feature: Async, name: "async"},
+	{feature: Microtasks, name: "microtasks", globals: []string{"queueMicrotask"}},
+	{feature: Timeouts, name: "timeouts", globals: []string{"setTimeout", "clearTimeout"}},
+	{feature: Intervals, name: "intervals", globals: []string{"setInterval", "clearInterval"}},
+
+	{feature: Generators, name: "generators"},
+	{feature: AsyncGenerators, name: "async-generators"},
+	{feature: ForAwait, name: "for-await"},
+	{feature: Subclasses, name: "subclasses"},
+	{feature: OddThenables, name: "odd-thenables"},
+	{feature: Patches, name: "patches"},
+	{feature: PromiseTry, name: "promise-try", members: []string{"try"}},
+	{feature: WithResolvers, name: "with-resolvers", members: []string{"withResolvers"}},
+	{feature: FromAsync, name: "from-async", members: []string{"fromAsync"}},
+	{feature: Strict, name: "strict"},
+
+	{feature: LongTasks, name: "long-tasks", globals: []string{"Date", "performance"}},
+	{feature: Errors, name: "errors", globals: []string{"onerror"}, arguments: []string{"error", "uncaughtException"}},
+	{feature: Rejections, name: "rejections", globals: []string{"onunhandledrejection", "onrejectionhandled"},
+		arguments: []string{"unhandledrejection", "rejectionhandled", "unhandledRejection", "rejectionHandled"}},
+
+	{feature: Mutations, name: "mutations", globals: []string{"MutationObserver"}},
+	{feature: Events, name: "events", globals: []string{"document", "EventTarget", "Event", "CustomEvent"}, members: []string{"dispatchEvent", "click"}},
+	{feature: Aborts, name: "aborts", globals: []string{"AbortController", "AbortSignal"}},
+	{feature: Clicks, name: "clicks"},
+	{feature: Channels, name: "channels", globals: []string{"MessageChannel"}},
+	{feature: WindowMessages, name: "window-messages", globals: []string{"postMessage", "onmessage"}, arguments: []string{"message"}},
+	{feature: Frames, name: "frames", globals: []string{"requestAnimationFrame", "cancelAnimationFrame"}},
+	{feature: Fetch, name: "fetch", globals: []string{"fetch", "Response"}},
+	{feature: Geolocation, name: "geolocation", globals: []string{"navigator"}},
+	{feature: Storage, name: "storage", globals: []string{"localStorage"}},
+
+	{feature: NextTick, name: "next-tick", members: []string{"nextTick"}},
+	{feature: Immediates, name: "immediates", globals: []string{"setImmediate", "clearImmediate"}},
+	{feature: Files, name: "files", arguments: []string{"fs", "fs/promises"}},
+	{feature: TimerPromises, name: "timer-promises", arguments: []string{"timers/promises"}},
+	{feature: Modules, name: "modules"},
 }
 
 var featureGroups = map[string]Features{
@@ -99,7 +139,12 @@ func (f Features) String() string {
 			names, f = append(names, group), f&^all
 		}
 	}
-	return strings.Join(append(names, namesOf(f, featureNames)...), ",")
+	for _, row := range featureTable {
+		if f.Has(row.feature) {
+			names = append(names, row.name)
+		}
+	}
+	return strings.Join(names, ",")
 }
 
 // MarshalText writes f as String does.
@@ -107,35 +152,17 @@ func (f Features) MarshalText() ([]byte, error) { return []byte(f.String()), nil
 
 // UnmarshalText reads a list of features and groups, separated by commas.
 func (f *Features) UnmarshalText(text []byte) error {
+	named, known := maps.Clone(featureGroups), slices.Sorted(maps.Keys(featureGroups))
+	for _, row := range featureTable {
+		named[row.name], known = row.feature, append(known, row.name)
+	}
 	*f = 0
 	for _, name := range splitList(text) {
-		if group, ok := featureGroups[name]; ok {
-			*f |= group
-		} else if i := slices.Index(featureNames, name); i >= 0 {
-			*f |= 1 << i
-		} else {
-			known := append(slices.Sorted(maps.Keys(featureGroups)), featureNames...)
+		features, ok := named[name]
+		if !ok {
 			return fmt.Errorf("unknown feature %q: choose from %s", name, strings.Join(known, ", "))
 		}
+		*f |= features
 	}
 	return nil
-}
-
-func splitList(text []byte) []string {
-	return strings.Fields(strings.ReplaceAll(string(text), ",", " "))
-}
-
-func members[S ~uint64](set S) iter.Seq[S] {
-	return func(yield func(S) bool) {
-		for rest := set; rest != 0 && yield(rest&-rest); rest &= rest - 1 {
-		}
-	}
-}
-
-func namesOf[S ~uint64](set S, names []string) []string {
-	var list []string
-	for member := range members(set) {
-		list = append(list, names[bits.TrailingZeros64(uint64(member))])
-	}
-	return list
 }

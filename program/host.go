@@ -1,5 +1,7 @@
 package program
 
+import "slices"
+
 // A Host is the environment around the language: its APIs and its event loop.
 type Host string
 
@@ -17,18 +19,6 @@ func (h Host) Features() Features {
 	return Core | Language | anyHost | webOnly
 }
 
-// Setup is what a program needs from outside its own text. In a file it is
-// written as comments, such as "// loopcheck: click #button".
-type Setup struct {
-	// Module runs the program as an ES module and not as a classic script.
-	Module bool
-	// DenyLocation has the user refuse the geolocation permission.
-	DenyLocation bool
-	// Clicks holds the selectors of the elements that a user clicks. Each click
-	// comes once the page has nothing left to do.
-	Clicks []string
-}
-
 // What stands in for the outside world, in the oracle and in every runner.
 const (
 	// ResponseBody answers every fetch, with status 200.
@@ -36,3 +26,36 @@ const (
 	// Latitude and Longitude are where geolocation finds the user.
 	Latitude, Longitude = 51.5, -0.125
 )
+
+// Host returns Node if p plainly uses Node's APIs, and Web otherwise. A program
+// that asks typeof process is written for both, and so counts as Web.
+func (p *Program) Host() Host {
+	mentioned, declared, imports := map[string]bool{}, map[string]bool{}, false
+	p.Inspect(func(n Syntax) bool {
+		DeclaredNames(n, func(name string) { declared[name] = true })
+		switch n := n.(type) {
+		case *Import:
+			imports = true
+		case *Ident:
+			mentioned[n.Name] = true
+		}
+		return true
+	})
+	reliesOn := func(global string) bool { return mentioned[global] && !declared[global] && !p.Detects(global) }
+	if imports || slices.ContainsFunc(nodeGlobals, reliesOn) {
+		return Node
+	}
+	return Web
+}
+
+var nodeGlobals = []string{"process", "require", "setImmediate", "clearImmediate", "__filename", "__dirname", "global", "module"}
+
+// Detects reports whether p asks with typeof for the given global.
+func (p *Program) Detects(global string) (found bool) {
+	p.Inspect(func(n Syntax) bool {
+		u, ok := n.(*Unary)
+		found = found || ok && u.Op == TypeOf && isName(u.Operand, global)
+		return !found
+	})
+	return found
+}

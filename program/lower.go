@@ -14,7 +14,7 @@ import (
 type lowerer struct {
 	file, source string
 	lineStarts   []int
-	skippedLines int
+	skippedLines int // those of moduleHead
 	ascii        bool
 	depth        int
 }
@@ -49,6 +49,9 @@ func (l *lowerer) refuse(at Pos, what string) { l.fail(at, NotModelled(what)) }
 
 // NotModelled words the refusal of something outside the subset.
 func NotModelled(what string) string { return what + " is not modelled" }
+
+// maxNesting bounds the depth of a tree, and so of every walk over one.
+const maxNesting = 2500
 
 func (l *lowerer) enter(n ast.Node) {
 	if l.depth++; l.depth > maxNesting {
@@ -216,9 +219,4 @@ func (l *lowerer) forEach(loop *ForEach, into ast.ForInto, over ast.Expression, 
 	}
 	loop.Over, loop.Body = l.expr(over), l.body(body)
 	return loop
-}
-
-func isName(e Expr, name string) bool {
-	id, ok := e.(*Ident)
-	return ok && id.Name == name
 }

@@ -3,22 +3,11 @@ package program
 import (
 	"errors"
 	"fmt"
-	"io"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/dop251/goja/ast"
 	"github.com/dop251/goja/parser"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-)
-
-// Limits on source text.
-const (
-	maxSourceSize = 1 << 20
-	maxNesting    = 2500
-	maxParseTime  = 3 * time.Second
 )
 
 // An Error refuses a program, and says where and why.
@@ -30,54 +19,6 @@ type Error struct {
 
 func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
-}
-
-// ReadText reads a file as people save it: UTF-8, or UTF-16 after a byte-order
-// mark, with any kind of line end. It refuses more than limit bytes.
-func ReadText(name string, r io.Reader, limit int) (string, error) {
-	decoded := transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-	text, err := io.ReadAll(io.LimitReader(decoded, int64(limit)+1))
-	if err != nil {
-		return "", err
-	}
-	if len(text) > limit {
-		return "", fmt.Errorf("%s: larger than the limit of %d MiB", name, limit>>20)
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)), nil
-}
-
-var trailingSpace = regexp.MustCompile(`(?m)[ \t]+$`)
-
-// ReadTrimmed is ReadText for a hand-edited format, where spaces at the end of a line mean nothing.
-func ReadTrimmed(name string, r io.Reader, limit int) (string, error) {
-	text, err := ReadText(name, r, limit)
-	return trailingSpace.ReplaceAllString(text, ""), err
-}
-
-// Read parses a user's file. It also returns the source as engines should get it.
-func Read(name string, r io.Reader) (p *Program, source string, err error) {
-	if source, err = ReadText(name, r, maxSourceSize); err != nil {
-		return nil, "", err
-	}
-	if strings.HasPrefix(source, "#!") {
-		source = "//" + source[2:]
-	}
-	type outcome struct {
-		p   *Program
-		err error
-	}
-	// The parser reads arrow parameters twice, so nesting them takes exponential time.
-	done := make(chan outcome, 1)
-	go func() {
-		p, err := Parse(name, source)
-		done <- outcome{p, err}
-	}()
-	select {
-	case parsed := <-done:
-		return parsed.p, source, parsed.err
-	case <-time.After(maxParseTime):
-		return nil, "", fmt.Errorf("%s: nested too deeply to parse within the limit of %v", name, maxParseTime)
-	}
 }
 
 // Parse turns source text into a tree. The text is a module if its name ends in
@@ -162,45 +103,4 @@ func (l *lowerer) syntaxError(e *parser.Error) {
 		l.refuse(at, "this use of "+word[1])
 	}
 	l.fail(at, "syntax error: "+e.Message)
-}
-
-const (
-	directivePrefix = "// loopcheck: "
-	moduleDirective = "module"
-	denyDirective   = "deny geolocation"
-	clickDirective  = "click "
-)
-
-func (s Setup) directives() (list []string) {
-	if s.Module {
-		list = append(list, moduleDirective)
-	}
-	if s.DenyLocation {
-		list = append(list, denyDirective)
-	}
-	for _, selector := range s.Clicks {
-		list = append(list, clickDirective+selector)
-	}
-	return list
-}
-
-func readSetup(name, source string) (s Setup, err error) {
-	at := Pos{Column: 1}
-	for line := range strings.Lines(source) {
-		at.Line++
-		directive, ok := strings.CutPrefix(strings.TrimSpace(line), directivePrefix)
-		switch {
-		case !ok:
-		case directive == moduleDirective:
-			s.Module = true
-		case directive == denyDirective:
-			s.DenyLocation = true
-		case strings.HasPrefix(directive, clickDirective):
-			s.Clicks = append(s.Clicks, directive[len(clickDirective):])
-		default:
-			return s, &Error{name, at, fmt.Sprintf("unknown directive %q: use %q, %q or %q",
-				directive, moduleDirective, denyDirective, clickDirective+"SELECTOR")}
-		}
-	}
-	return s, nil
 }

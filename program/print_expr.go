@@ -126,7 +126,7 @@ func (w *printer) binary(e *Binary) {
 		}
 	default:
 		if own == relationLevel {
-			left++
+			left++ // a reader should not have to know how a < b < c groups
 		}
 	}
 	w.expr(e.Left, left)
@@ -266,9 +266,10 @@ func (w *printer) members(props []*Prop, inClass bool) {
 	for _, prop := range props {
 		w.newline()
 		w.prop(prop, inClass)
-		if !inClass && prop.Kind != Rest || inClass && prop.Kind == Field {
-			w.put(choose(inClass, ";", ","))
-		} else if !inClass && prop != props[len(props)-1] {
+		endsPattern := prop.Kind == Rest && prop == props[len(props)-1] // where no comma may follow
+		if inClass && prop.Kind == Field {
+			w.put(";")
+		} else if !inClass && !endsPattern {
 			w.put(",")
 		}
 	}

@@ -349,3 +349,28 @@ func (*Labeled) stmt()   {}
 func (*Branch) stmt()    {}
 func (*Return) stmt()    {}
 func (*Throw) stmt()     {}
+
+// SimpleParams reports whether all of f's parameters are plain names.
+func (f *Function) SimpleParams() bool {
+	for _, param := range f.Params {
+		if _, ok := param.(*Ident); !ok {
+			return false
+		}
+	}
+	return true
+}
+
+// IsConstructor reports whether p, as a member of a class, is its constructor.
+func (p *Prop) IsConstructor() bool {
+	return p.Kind == Method && !p.Static && p.Computed == nil && p.Name == "constructor"
+}
+
+// SetsPrototype reports whether p, in an object literal, is __proto__: value.
+func (p *Prop) SetsPrototype() bool {
+	return p.Kind == Field && p.Computed == nil && p.Name == "__proto__"
+}
+
+func isName(e Expr, name string) bool {
+	id, ok := e.(*Ident)
+	return ok && id.Name == name
+}

@@ -2,30 +2,23 @@ package program
 
 import "strings"
 
-// globalFeatures and memberFeatures tell a feature by a name that a program mentions.
-var globalFeatures = map[string]Features{
-	"Promise": Promises, "queueMicrotask": Microtasks,
-	"setTimeout": Timeouts, "clearTimeout": Timeouts, "setInterval": Intervals, "clearInterval": Intervals,
-	"Date": LongTasks, "performance": LongTasks,
-	"MutationObserver": Mutations, "document": Events, "EventTarget": Events, "Event": Events, "CustomEvent": Events,
-	"AbortController": Aborts, "AbortSignal": Aborts, "MessageChannel": Channels, "postMessage": WindowMessages,
-	"onmessage": WindowMessages, "onerror": Errors, "onunhandledrejection": Rejections, "onrejectionhandled": Rejections,
-	"requestAnimationFrame": Frames, "cancelAnimationFrame": Frames,
-	"fetch": Fetch, "Response": Fetch, "navigator": Geolocation, "localStorage": Storage,
-	"setImmediate": Immediates, "clearImmediate": Immediates,
-}
+// The words of featureTable, each with the feature that it shows.
+var globalFeatures, memberFeatures, argumentFeatures = featuresByWord()
 
-var memberFeatures = map[string]Features{
-	"all": Combinators, "allSettled": Combinators, "race": Combinators,
-	"try": PromiseTry, "withResolvers": WithResolvers, "fromAsync": FromAsync,
-	"nextTick": NextTick, "dispatchEvent": Events,
-}
-
-// argumentFeatures tell a feature by the first argument of require, on or addEventListener.
-var argumentFeatures = map[string]Features{
-	"error": Errors, "uncaughtException": Errors,
-	"unhandledrejection": Rejections, "rejectionhandled": Rejections, "unhandledRejection": Rejections, "rejectionHandled": Rejections,
-	"fs": Files, "fs/promises": Files, "timers/promises": TimerPromises,
+func featuresByWord() (globals, members, arguments map[string]Features) {
+	globals, members, arguments = map[string]Features{}, map[string]Features{}, map[string]Features{}
+	for _, row := range featureTable {
+		for _, word := range row.globals {
+			globals[word] = row.feature
+		}
+		for _, word := range row.members {
+			members[word] = row.feature
+		}
+		for _, word := range row.arguments {
+			arguments[word] = row.feature
+		}
+	}
+	return globals, members, arguments
 }
 
 // Uses returns the features that p's text shows it to use.
@@ -42,7 +35,11 @@ func (p *Program) Uses() Features {
 	return u.found | u.globals&^u.shadowed
 }
 
-type usage struct{ found, globals, shadowed Features }
+type usage struct {
+	found Features
+	// globals counts only where no declaration has shadowed it.
+	globals, shadowed Features
+}
 
 func (u *usage) note(n Syntax) bool {
 	switch n := n.(type) {
@@ -104,12 +101,11 @@ func (u *usage) function(f *Function) {
 }
 
 func (u *usage) member(m *Member) {
-	if m.Name == "log" || m.Name == "then" {
+	if m.Name == "log" || m.Name == "then" { // most are, and they show nothing
 		return
 	}
 	u.found |= memberFeatures[m.Name]
 	u.add(Combinators, m.Name == "any" && isName(m.Object, "Promise"))
-	u.add(Events, m.Name == "click")
 	if isGlobalObject(m.Object) {
 		u.found |= globalFeatures[m.Name]
 	}
@@ -132,7 +128,6 @@ func (u *usage) call(c *Call) {
 	case "require", "on", "once", "addEventListener":
 		if first != nil && onGlobal {
 			u.found |= argumentFeatures[strings.TrimPrefix(first.Value, "node:")]
-			u.add(WindowMessages, first.Value == "message")
 		}
 	case "defineProperty":
 		u.add(Patches, isBuiltin(c.Args[0]))
@@ -159,42 +154,4 @@ func isBuiltin(e Expr) bool {
 		e = m.Object
 	}
 	return isName(e, "Promise") || isName(e, "Object") || isName(e, "Array") || isName(e, "Function") || isGlobalObject(e)
-}
-
-// Host returns Node if p plainly uses Node's APIs, and Web otherwise. A program
-// that asks typeof process is written for both, and so counts as Web.
-func (p *Program) Host() Host {
-	nodeNames := map[string]bool{}
-	declared := map[string]bool{}
-	imports := false
-	p.Inspect(func(n Syntax) bool {
-		DeclaredNames(n, func(name string) { declared[name] = true })
-		switch n := n.(type) {
-		case *Import:
-			imports = true
-		case *Ident:
-			switch n.Name {
-			case "process", "require", "setImmediate", "clearImmediate", "__filename", "__dirname", "global", "module":
-				nodeNames[n.Name] = true
-			}
-		}
-		return true
-	})
-	for name := range nodeNames {
-		imports = imports || !declared[name] && !p.Detects(name)
-	}
-	if imports {
-		return Node
-	}
-	return Web
-}
-
-// Detects reports whether p asks with typeof for the given global.
-func (p *Program) Detects(global string) (found bool) {
-	p.Inspect(func(n Syntax) bool {
-		u, ok := n.(*Unary)
-		found = found || ok && u.Op == TypeOf && isName(u.Operand, global)
-		return !found
-	})
-	return found
 }
