@@ -3,10 +3,8 @@
 package shrink
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/loopcheck/loopcheck/program"
 )
@@ -117,33 +115,4 @@ func (r *reducer) candidate(p *program.Program, edits []edit) (c Candidate, ok b
 	c.Program, err = program.Parse(p.Name, c.Source)
 	// An await that is hoisted to the top would make a script a module.
 	return c, err == nil && (p.Setup.Module || !c.Setup.Module)
-}
-
-// A size orders programs. Every kept edit lowers it, so shrinking ends.
-type size struct {
-	weight  int
-	numbers float64
-}
-
-func (s size) compare(other size) int {
-	return cmp.Or(cmp.Compare(s.weight, other.weight), cmp.Compare(s.numbers, other.numbers))
-}
-
-func sizeOf(p *program.Program, source string) size {
-	s := size{weight: len(source) - strings.Count(source, " ") + 20*strings.Count(source, "\n")}
-	if strings.Contains(source, "setInterval") && strings.Contains(source, "clearTimeout") {
-		s.weight += 4 // or a reader would take the mismatch for part of the fault
-	}
-	p.Inspect(func(n program.Syntax) bool {
-		switch s.weight += 4; n := n.(type) {
-		case *program.Number:
-			s.numbers += min(n.Value, 1e15)
-		case *program.Ident:
-			if !simpleGlobals[n.Name] {
-				s.weight += 8
-			}
-		}
-		return true
-	})
-	return s
 }
