@@ -2,34 +2,9 @@ package gen
 
 import p "github.com/loopcheck/loopcheck/program"
 
-// page holds the names of the browser's shared things.
-type page struct {
-	outer, text, target           string
-	messenger, mutator            string
-	observers, controllers, ports []string
-	listeners                     []listener
-	windowListens                 bool
-}
-
-// triggering guards a statement that can lead back to itself, so that the program ends.
-func (b *builder) triggering(e env, trigger expr) []stmt {
-	if b.budget--; !e.retriggers {
-		return just(trigger)
-	}
-	fuel := b.once(&b.fuel, "fuel", func(name string) []stmt { return block(variable(name, num(3))) })
-	return block(when(binary(unary(p.Decrement, fuel), p.AtLeast, num(0)), do(trigger)))
-}
-
-// listening returns the env of a listener or an observer.
-func (b *builder) listening() env {
-	e := hoisted(b.has(p.Errors))
-	e.depth, e.times = 3, 4
-	return e
-}
-
 // element returns one of two elements in the page, the inner inside the outer.
 func (b *builder) element() string {
-	b.once(&b.outer, "outer", func(string) []stmt {
+	b.once("outer", func(string) []stmt {
 		child := func(parent expr, tag string) expr {
 			return method(parent, "appendChild", method(id("document"), "createElement", str(tag)))
 		}
@@ -40,7 +15,7 @@ func (b *builder) element() string {
 
 func (b *builder) textNode() expr {
 	b.element()
-	return b.once(&b.text, "text", func(name string) []stmt {
+	return b.once("text", func(name string) []stmt {
 		return block(constant(name, method(id("inner"), "appendChild", method(id("document"), "createTextNode", str("click")))))
 	})
 }
@@ -105,7 +80,7 @@ func (b *builder) mutation(e env) []stmt {
 
 // onMutation schedules a callback through an observer of its own.
 func (b *builder) onMutation(f expr) expr {
-	return call(b.once(&b.mutator, "onMutation", func(name string) []stmt {
+	return call(b.once("onMutation", func(name string) []stmt {
 		return block(named(name, function(names("f"),
 			constant("node", method(id("document"), "createTextNode", str(""))),
 			do(method(construct("MutationObserver", id("f")), "observe", id("node"), flags("characterData"))),

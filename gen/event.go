@@ -11,12 +11,15 @@ type listener struct {
 	capture                bool
 }
 
+// plainTarget names the one event target that is no element.
+const plainTarget = "target"
+
 func (b *builder) eventTarget() string {
 	if b.has(p.Clicks) || b.chance(70) {
 		return b.element()
 	}
-	b.once(&b.target, "target", func(name string) []stmt { return block(constant(name, construct("EventTarget"))) })
-	return b.target
+	b.once(plainTarget, func(name string) []stmt { return block(constant(name, construct("EventTarget"))) })
+	return plainTarget
 }
 
 // eventCallback returns a listener, which may stop or cancel its event, change who
@@ -37,7 +40,7 @@ func (b *builder) eventCallback(target, kind string) *p.Function {
 
 // listen adds a listener that other places can remove.
 func (b *builder) listen(target, kind string) []stmt {
-	if target != b.target && kind == "click" && b.chance(25) {
+	if target != plainTarget && kind == "click" && b.chance(25) {
 		return just(assign(dot(id(target), "onclick"), b.eventCallback(target, kind)))
 	}
 	l := listener{target: target, kind: kind, callback: b.name("listener")}
@@ -79,14 +82,14 @@ func (b *builder) rewire() (body []stmt) {
 }
 
 func (b *builder) dispatch(e env, target, kind string) []stmt {
-	if target != b.target && b.chance(40) {
+	if target != plainTarget && b.chance(40) {
 		target = b.element()
 	}
-	if target != b.target && kind == "click" && b.chance(55) {
+	if target != plainTarget && kind == "click" && b.chance(55) {
 		return b.triggering(e, method(id(target), "click"))
 	}
 	event := construct(oneOf(b, "Event", "CustomEvent"), str(kind), flags(oneOf(b, names("bubbles", "cancelable"), names("bubbles"), nil)...))
-	return b.triggering(e, b.log(method(id(target), "dispatchEvent", event)).(*p.ExprStmt).Value)
+	return b.triggering(e, b.logCall(method(id(target), "dispatchEvent", event)))
 }
 
 func (b *builder) event(e env) (body []stmt) {
@@ -109,8 +112,8 @@ func (b *builder) event(e env) (body []stmt) {
 	return append(body, b.dispatch(e, target, kind)...)
 }
 
-// pageLastWords makes sure that a user's click has listeners to meet.
-func (b *builder) pageLastWords(env) (last []stmt) {
+// userClicks has the user click, and makes sure that the click has listeners to meet.
+func (b *builder) userClicks() (last []stmt) {
 	if !b.has(p.Clicks) {
 		return nil
 	}
@@ -120,45 +123,4 @@ func (b *builder) pageLastWords(env) (last []stmt) {
 	}
 	b.setup.Clicks = oneOf(b, names("button"), names("button"), names("button", "button"))
 	return last
-}
-
-func (b *builder) controller() expr {
-	return id(b.reuse(&b.controllers, func() string {
-		name := b.name("controller")
-		b.hoist(constant(name, construct("AbortController")))
-		if b.chance(60) {
-			b.epilogue = append(b.epilogue, do(method(id(name), "abort")))
-		}
-		return name
-	}))
-}
-
-func (b *builder) signal() expr {
-	switch n := b.below(12); {
-	case n == 11:
-		return method(id("AbortSignal"), "abort", b.reason())
-	case n >= 9:
-		return method(id("AbortSignal"), "timeout", num(oneOf(b, 0, 1, 5)))
-	case n >= 6:
-		return method(id("AbortSignal"), "any", array(dot(b.controller(), "signal"), b.signal()))
-	}
-	return dot(b.controller(), "signal")
-}
-
-func (b *builder) abort(e env) []stmt {
-	inner := e.inFunction().failing(b.has(p.Errors))
-	abort := do(method(b.controller(), "abort", oneOf(b, nil, []expr{b.reason()})...))
-	switch n := b.below(10); {
-	case n == 9:
-		return b.caught(e, func(env) []stmt { return block(do(method(b.signal(), "throwIfAborted")), b.log()) })
-	case n >= 6:
-		return block(abort, b.log(dot(b.controller(), "signal", "aborted")))
-	}
-	signal := b.name("signal")
-	callback := b.reacting(inner, nil, dot(id(signal), "reason"))
-	listen := method(id(signal), "addEventListener", str("abort"), callback)
-	if b.chance(20) {
-		listen = assign(dot(id(signal), "onabort"), callback)
-	}
-	return append(block(constant(signal, b.signal()), do(listen)), b.later(abort)...)
 }

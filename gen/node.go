@@ -4,17 +4,12 @@ import p "github.com/loopcheck/loopcheck/program"
 
 // module returns the name under which the program has one of Node's modules.
 func (b *builder) module(name, path string) expr {
-	if !b.modules[name] {
-		if b.modules == nil {
-			b.modules = map[string]bool{}
+	return b.once(name, func(string) []stmt {
+		if b.setup.Module {
+			return block(&p.Import{Target: id(name), From: "node:" + path})
 		}
-		if b.modules[name] = true; b.setup.Module {
-			b.hoist(&p.Import{Target: id(name), From: "node:" + path})
-		} else {
-			b.hoist(constant(name, global("require", str(path))))
-		}
-	}
-	return id(name)
+		return block(constant(name, global("require", str(path))))
+	})
 }
 
 // withArguments returns a callback, and sometimes arguments to call it with.
@@ -38,16 +33,6 @@ func (b *builder) immediate(e env) []stmt {
 		return just(start)
 	}
 	return b.cancellable(start, "clearImmediate")
-}
-
-// cancellable starts something, and has it cancelled from before or after.
-func (b *builder) cancellable(start expr, cancel string) []stmt {
-	handle := b.name("handle")
-	started, cancelled := constant(handle, start), do(global(cancel, id(handle)))
-	if s := b.scheduler(); s.needs != 0 && b.chance(50) {
-		return block(do(s.schedule(b, arrow(nil, b.log(), cancelled))), started)
-	}
-	return append(block(started), b.later(cancelled)...)
 }
 
 func (b *builder) readFile(e env) []stmt {

@@ -46,7 +46,8 @@ func defineGetter(o expr, name string, body ...stmt) expr {
 
 // oddPromise returns a real promise with a then or a constructor of its own.
 func (b *builder) oddPromise(e env) expr {
-	promise := b.settled(e.deeper().deeper().deeper().deeper())
+	e.depth += maxDepth // so that it holds a plain value
+	promise := b.settled(e)
 	switch b.below(3) {
 	case 0:
 		own := field("constructor", oneOf(b, id("Object"), id("undefined")))
@@ -58,20 +59,12 @@ func (b *builder) oddPromise(e env) expr {
 	return defineGetter(promise, "constructor", b.log(), give(id("Promise")))
 }
 
-// awaited returns an operand for a place that turns any exception into a rejection.
-func (b *builder) awaited(e env) expr {
-	if e.fails && b.has(p.OddThenables) && b.chance(8) {
-		return defineGetter(resolved(), "constructor", throw(b.reason()))
-	}
-	return b.operand(e)
-}
-
 // class returns the name of a constructor of promises.
 func (b *builder) class() string {
 	if !b.has(p.Subclasses) || !b.chance(40) {
 		return "Promise"
 	}
-	b.once(&b.subclass, "Sub", func(name string) []stmt {
+	b.once("Sub", func(name string) []stmt {
 		class := &p.Class{Name: name, Extends: id("Promise")}
 		if b.chance(30) {
 			class.Members = append(class.Members, member(p.Method, "constructor", names("f"), do(call(word(p.Super), id("f"))), b.log()))
@@ -85,7 +78,7 @@ func (b *builder) class() string {
 		}
 		return block(&p.ClassDecl{Class: class})
 	})
-	return b.subclass
+	return "Sub"
 }
 
 // patch replaces a builtin that the promise machinery looks up.
@@ -104,64 +97,4 @@ func (b *builder) patch() {
 	default:
 		b.hoist(do(assign(dot(proto(), "constructor"), id("Object"))))
 	}
-}
-
-// listenForErrors starts the program with listeners for what it will leave uncaught.
-func (b *builder) listenForErrors() {
-	listen := func(event string, params []string, body ...stmt) {
-		if b.host == p.Node {
-			b.hoist(do(method(id("process"), "on", str(event), arrow(params, body...))))
-		} else {
-			b.hoist(do(global("addEventListener", str(event), arrow(params, body...))))
-		}
-	}
-	reaction := func(first ...stmt) []stmt {
-		if b.has(p.Promises) && b.chance(30) {
-			return append(first, do(method(resolved(), "then", arrow(nil, b.log()))))
-		}
-		return first
-	}
-	handling := func(promise expr, first ...stmt) []stmt {
-		if b.chance(15) {
-			return append(first, b.later(do(method(promise, "catch", b.logger("reason"))))...)
-		}
-		return reaction(first...)
-	}
-	switch {
-	case b.has(p.Errors) && b.host == p.Node:
-		listen("uncaughtException", names("e"), reaction(b.log(id("e")))...)
-	case b.has(p.Errors):
-		listen("error", names("e"), reaction(b.log(dot(id("e"), "error")), do(method(id("e"), "preventDefault")))...)
-	}
-	switch {
-	case b.has(p.Rejections) && b.host == p.Node:
-		listen("unhandledRejection", names("e", "promise"), handling(id("promise"), b.log(id("e")))...)
-		listen("rejectionHandled", nil, b.log())
-	case b.has(p.Rejections):
-		listen("unhandledrejection", names("e"), handling(dot(id("e"), "promise"), b.log(dot(id("e"), "reason")), do(method(id("e"), "preventDefault")))...)
-		listen("rejectionhandled", names("e"), b.log(dot(id("e"), "reason")))
-	}
-}
-
-// uncaught has the host call a callback that throws.
-func (b *builder) uncaught(e env) []stmt {
-	s := b.scheduler()
-	if s.needs&^(p.Promises|p.Async) == 0 {
-		return nil
-	}
-	inner := e.inFunction().failing(true)
-	return just(s.schedule(b, arrow(nil, append(b.body(inner, 2, b.log()), throw(b.reason()))...)))
-}
-
-// dangle leaves a promise without a handler, for a while or for good.
-func (b *builder) dangle(e env) []stmt {
-	promise := method(id("Promise"), "reject", b.reason())
-	if b.budget--; b.chance(40) {
-		promise = b.promise(e.deeper().failing(true))
-	}
-	if b.chance(35) {
-		return just(promise)
-	}
-	name := b.name("p")
-	return append(block(constant(name, promise)), b.later(do(method(id(name), "catch", b.logger("e"))))...)
 }

@@ -2,9 +2,7 @@ package gen
 
 import p "github.com/loopcheck/loopcheck/program"
 
-// In this file and the next, a promise made in an env that fails may be rejected,
-// so whoever asked for it must give it a handler before the checkpoint ends.
-
+// promises is filled by init, because its productions refer to it.
 var promises []production[expr]
 
 func init() {
@@ -29,6 +27,8 @@ func init() {
 
 func resolved(value ...expr) expr { return method(id("Promise"), "resolve", value...) }
 
+// promise returns one that may be rejected if e fails. The caller must then give it a
+// handler before the checkpoint ends.
 func (b *builder) promise(e env) expr {
 	if b.full(e) {
 		return b.settled(e)
@@ -67,7 +67,8 @@ func (b *builder) settled(e env) expr {
 	return method(id(b.class()), "resolve", b.operand(e))
 }
 
-// settling returns the statements with which an executor or a thenable settles its promise.
+// settling returns the statements with which an executor or a thenable settles its
+// promise. In again percent of the cases they try to do so twice.
 func (b *builder) settling(e env, again int) []stmt {
 	settle := func(operand func(env) expr) stmt {
 		if e.fails && b.chance(35) {
@@ -127,10 +128,7 @@ func (b *builder) sleep(e env) expr {
 func (b *builder) handler(e env, params ...string) expr {
 	inner := e.inFunction(params...)
 	inner.adopts = true
-	first := b.log()
-	if len(params) > 0 {
-		first.(*p.ExprStmt).Value.(*p.Call).Args = append(first.(*p.ExprStmt).Value.(*p.Call).Args, id(params[0]))
-	}
+	first := b.log(ids(params)...)
 	if b.has(p.Strict) && b.chance(10) || b.chance(1) {
 		return function(params, b.ended(inner, 50, block(first, b.log(binary(word(p.This), p.Same, id("undefined")))))...)
 	}
@@ -208,69 +206,17 @@ func (b *builder) sharedPromise(e env) expr {
 		}
 		name := b.name("p")
 		b.budget--
-		b.hoistPromise(name, b.promise(env{depth: 3, times: 1, fails: fails}), fails)
+		b.hoist(constant(name, b.promise(env{depth: 3, times: 1, fails: fails})))
+		if fails {
+			b.hoistCatch(name)
+		}
 		return name
 	}))
 }
 
-func (b *builder) hoistPromise(name string, promise expr, fails bool) {
-	if b.hoist(constant(name, promise)); fails {
-		b.hoist(do(method(id(name), "catch", b.logger("e"))))
-	}
-}
-
-// A deferred is a shared promise whose resolving functions are shared too.
-type deferred struct{ promise, resolve, reject string }
-
-func (b *builder) newDeferred(fails bool) deferred {
-	d := deferred{promise: b.name("p"), resolve: b.name("resolve")}
-	if fails {
-		d.reject = b.name("reject")
-	}
-	if b.has(p.WithResolvers) && b.chance(70) {
-		props := []*p.Prop{field("promise", id(d.promise)), field("resolve", id(d.resolve))}
-		if fails {
-			props = append(props, field("reject", id(d.reject)))
-		}
-		b.hoist(&p.Decl{Kind: p.Const, Vars: []p.Var{{Target: object(props...), Init: method(id(b.class()), "withResolvers")}}})
-	} else {
-		keep := block(do(assign(id(d.resolve), id("resolve"))))
-		if b.hoist(variable(d.resolve, nil)); fails {
-			keep = append(keep, do(assign(id(d.reject), id("reject"))))
-			b.hoist(variable(d.reject, nil))
-		}
-		b.hoist(constant(d.promise, construct("Promise", arrow(settlers(env{fails: fails}), keep...))))
-	}
-	if b.deferreds = append(b.deferreds, d); fails {
-		b.hoist(do(method(id(d.promise), "catch", b.logger("e"))))
-	}
-	return d
-}
-
-func (b *builder) deferredPromise(e env) expr {
-	return id(b.newDeferred(e.fails && b.chance(50)).promise)
-}
-
-func (b *builder) settle(e env, d deferred) stmt {
-	e.async, e.yields = false, false
-	switch {
-	case d.reject != "" && b.has(p.OddThenables) && b.chance(20):
-		return do(global(d.resolve, id(d.promise)))
-	case d.reject != "" && b.chance(60):
-		return do(global(d.reject, b.reason()))
-	case b.has(p.Thenables) && b.chance(15):
-		return do(global(d.resolve, object(member(p.Method, "then", names("resolve"), b.log(), do(global("resolve", num(0)))))))
-	case b.chance(25):
-		return do(global(d.resolve, resolved(b.value(e))))
-	}
-	return do(global(d.resolve, b.value(e)))
-}
-
-func (b *builder) settleShared(e env) []stmt {
-	if len(b.deferreds) == 0 {
-		return just(b.observed(e, b.sharedPromise))
-	}
-	return block(b.settle(e, oneOf(b, b.deferreds...)))
+// hoistCatch gives a shared promise a handler, so that no place that uses it has to.
+func (b *builder) hoistCatch(promise string) {
+	b.hoist(do(method(id(promise), "catch", b.logger("e"))))
 }
 
 func (b *builder) promiseTry(e env) expr {
@@ -278,57 +224,4 @@ func (b *builder) promiseTry(e env) expr {
 		return method(id(b.class()), "try", b.handler(e, "v"), b.value(e))
 	}
 	return method(id(b.class()), "try", b.handler(e))
-}
-
-func (b *builder) asyncBody(inner env, first ...stmt) []stmt {
-	inner.async, inner.adopts = true, true
-	if b.chance(75) {
-		first = append(first, b.await(inner)...)
-	}
-	return b.ended(inner, 55, b.body(inner, 2, first...))
-}
-
-func (b *builder) asyncCall(e env) expr {
-	if e.times > 3 || b.chance(60) {
-		f := async(arrow(nil, b.asyncBody(e.inFunction())...))
-		if f.Arrow = !b.chance(20); !f.Arrow && b.chance(50) {
-			return method(object(&p.Prop{Kind: p.Method, Key: p.Key{Name: "run"}, Value: f}), "run")
-		}
-		return call(f)
-	}
-	fails := e.fails && b.chance(60)
-	f := b.reuse(b.asyncFunctions.of(fails), func() string {
-		name := b.name("task")
-		b.hoist(named(name, async(function(names("v"), b.asyncBody(hoisted(fails).with("v"), b.log(id("v")))...))))
-		return name
-	})
-	b.budget--
-	return global(f, b.value(e))
-}
-
-// spawn starts an async function, and mostly watches how it ends.
-func (b *builder) spawn(e env) []stmt {
-	if b.chance(50) {
-		return just(b.observed(e, b.asyncCall))
-	}
-	return just(b.asyncCall(e.failing(false)))
-}
-
-func (b *builder) await(e env) []stmt {
-	awaiting := func(e env) []stmt {
-		operand := b.awaited(e)
-		switch n := b.below(20); {
-		case n == 19:
-			return block(b.log(await(await(operand))))
-		case n == 18: // what was read before the await keeps its value
-			return block(b.log(b.count(), await(operand), unary(p.Increment, b.count())))
-		case n >= 8:
-			return block(b.log(await(operand)))
-		}
-		return block(do(await(operand)), b.log())
-	}
-	if b.chance(20) && b.budget > 0 {
-		return b.guarded(e, b.chance(80), b.chance(35), func(e env) []stmt { return b.ended(e, 25, awaiting(e)) })
-	}
-	return awaiting(e)
 }

@@ -113,3 +113,13 @@ func (b *builder) later(statements ...stmt) []stmt {
 }
 
 func (b *builder) microtask(e env) []stmt { return just(global("queueMicrotask", b.callback(e))) }
+
+// cancellable starts something, and has it cancelled from before or after.
+func (b *builder) cancellable(start expr, cancel string) []stmt {
+	handle := b.name("handle")
+	started, cancelled := constant(handle, start), do(global(cancel, id(handle)))
+	if s := b.scheduler(); s.needs != 0 && b.chance(50) {
+		return block(do(s.schedule(b, arrow(nil, b.log(), cancelled))), started)
+	}
+	return append(block(started), b.later(cancelled)...)
+}

@@ -2,6 +2,7 @@ package gen
 
 import p "github.com/loopcheck/loopcheck/program"
 
+// statements is filled by init, because its productions refer to it.
 var statements []production[[]stmt]
 
 func init() {
@@ -102,36 +103,6 @@ func (b *builder) print(e env) []stmt {
 	return block(b.log())
 }
 
-// value returns something plain to print or to pass on.
-func (b *builder) value(e env) expr {
-	switch n := b.below(10); {
-	case n >= 6 && len(e.values) > 0:
-		return id(e.values[len(e.values)-1-b.below(min(2, len(e.values)))])
-	case n == 5:
-		return unary(p.Increment, b.count())
-	case n == 4:
-		return oneOf(b, id("undefined"), word(p.Null), word(p.False), num(0), array(), object())
-	}
-	b.names++
-	return num(b.names)
-}
-
-func (b *builder) count() expr {
-	return b.once(&b.counter, "count", func(name string) []stmt { return block(variable(name, num(0))) })
-}
-
-func (b *builder) reason() expr {
-	switch n := b.below(20); {
-	case n == 19 && b.has(p.Promises): // which nothing may unwrap
-		return resolved(num(0))
-	case n == 18: // which nothing may take for success
-		return oneOf(b, id("undefined"), num(0))
-	case n >= 15:
-		return construct("Error", str(b.name("x")))
-	}
-	return str(b.name("x"))
-}
-
 func (b *builder) loop(e env) []stmt {
 	n, counter := 2+b.below(2), b.name("i")
 	if e.times *= n; e.times > maxTimes {
@@ -166,8 +137,6 @@ func (b *builder) guarded(e env, catches, finishes bool, body func(env) []stmt) 
 	}
 	if catches {
 		try.Param, try.Catch = id("e"), &p.Block{Body: b.ended(e, 15, b.body(e.with("e"), 1, b.log(id("e"))))}
-	}
-	if catches {
 		e = e.inTry()
 	}
 	try.Body = body(e)
@@ -196,46 +165,4 @@ func (b *builder) sharedFunction(fails bool) string {
 		b.hoist(named(name, function(names("v"), b.ended(inner, 30, b.body(inner, 2, b.log(id("v"))))...)))
 		return name
 	})
-}
-
-// callback returns a function for the host to call, which prints its arguments first.
-func (b *builder) callback(e env, params ...string) *p.Function {
-	inner := e.inFunction(params...).failing(b.has(p.Errors))
-	printed := ids(params)
-	if len(params) == 0 && e.times > 1 && len(e.values) > 0 { // so that the runs can be told apart
-		printed = append(printed, id(e.values[len(e.values)-1]))
-	}
-	return b.reacting(inner, params, printed...)
-}
-
-// reacting returns a callback that prints the given values, and goes on to do more.
-func (b *builder) reacting(inner env, params []string, printed ...expr) *p.Function {
-	first := append(block(b.log(printed...)), b.echo(35)...)
-	if b.budget > 0 && b.chance(20) { // what is first depends on the kind of callback that asks
-		first = append(first, b.rivals(inner)...)
-	}
-	body := b.body(inner, 2, first...)
-	if inner.fails && b.chance(25) {
-		body = append(body, throw(b.reason()))
-	} else if b.chance(8) && b.has(p.Thenables) { // which the host must ignore
-		body = append(body, give(b.thenable(inner.failing(false))))
-	} else if b.chance(4) { // which only an onclick may heed
-		body = append(body, give(word(p.False)))
-	}
-	return arrow(params, body...)
-}
-
-// lastWords ends the program's first task.
-func (b *builder) lastWords(e env) (last []stmt) {
-	for _, d := range b.deferreds {
-		last = append(last, b.later(b.settle(e, d))...)
-	}
-	last = append(last, b.pageLastWords(e)...)
-	for _, s := range b.epilogue {
-		last = append(last, b.later(s)...)
-	}
-	if last = append(last, b.log()); b.has(p.Errors) && !b.setup.Module && b.chance(15) {
-		last = append(last, throw(b.reason()))
-	}
-	return last
 }

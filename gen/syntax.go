@@ -1,10 +1,6 @@
 package gen
 
-import (
-	"strconv"
-
-	"github.com/loopcheck/loopcheck/program"
-)
+import "github.com/loopcheck/loopcheck/program"
 
 // Shorthand for building trees. No node is used twice, so that a tree can be edited.
 
@@ -127,28 +123,3 @@ func repeat(counter string, n int, body ...stmt) *program.For {
 		Body:   body,
 	}
 }
-
-// name returns a name that the program does not have yet.
-func (b *builder) name(kind string) string {
-	b.names++
-	return kind + strconv.Itoa(b.names)
-}
-
-// label returns a string that no other place prints.
-func (b *builder) label() expr {
-	const letters = "abcdefghijklmnopqrstuvwxyz"
-	n := b.labels
-	b.labels, b.budget = n+1, b.budget-1
-	if n < len(letters) {
-		return str(letters[n : n+1])
-	}
-	return str(letters[n%len(letters):][:1] + strconv.Itoa(n/len(letters)))
-}
-
-// log prints a new label and the given values.
-func (b *builder) log(values ...expr) stmt {
-	return do(method(id("console"), "log", append(append(make([]expr, 0, 1+len(values)), b.label()), values...)...))
-}
-
-// logger returns a callback that prints its argument.
-func (b *builder) logger(param string) expr { return arrow(names(param), b.log(id(param))) }

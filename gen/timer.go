@@ -128,7 +128,7 @@ func (b *builder) longTask(e env) []stmt {
 	if e.times > 2 {
 		return nil
 	}
-	busy := b.once(&b.busy, "busy", func(name string) []stmt {
+	busy := b.once("busy", func(name string) []stmt {
 		now := func() expr { return method(id("Date"), "now") }
 		wait := &p.While{Test: binary(now(), p.Less, id("end"))}
 		return block(named(name, function(names("ms"), constant("end", binary(now(), p.Plus, id("ms"))), wait)))
