@@ -251,13 +251,14 @@ func (c checker) class(class *Class) {
 	c.binding(class.Name, class.Pos)
 	Inspect(class.Extends, c.enter)
 	c.privateNames = slices.Clone(c.privateNames)
-	kinds := map[string]PropKind{}
+	declared := map[string][]*Prop{}
 	for _, m := range class.Members {
 		if m.Private || m.IsConstructor() {
-			earlier, twice := kinds[m.Name]
-			pair := earlier == Getter && m.Kind == Setter || earlier == Setter && m.Kind == Getter
-			c.require(!twice || pair, class.Pos, m.Name, "is already declared")
-			kinds[m.Name], c.privateNames = m.Kind, append(c.privateNames, m.Name)
+			for _, earlier := range declared[m.Name] {
+				pair := earlier.Kind == Getter && m.Kind == Setter || earlier.Kind == Setter && m.Kind == Getter
+				c.require(pair && earlier.Static == m.Static, class.Pos, m.Name, "is already declared")
+			}
+			declared[m.Name], c.privateNames = append(declared[m.Name], m), append(c.privateNames, m.Name)
 		}
 	}
 	for _, m := range class.Members {

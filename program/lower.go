@@ -2,6 +2,7 @@ package program
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -69,13 +70,21 @@ func (l *lowerer) functionBody(list []ast.Statement) (strict bool, body []Stmt) 
 			break
 		}
 		directive, ok := s.Expression.(*ast.StringLiteral)
-		if !ok {
+		if !ok || l.inParentheses(directive) {
 			break
 		}
 		strict = strict || directive.Literal[1:len(directive.Literal)-1] == "use strict"
 		l.expr(directive)
 	}
 	return strict, l.stmts(list)
+}
+
+// closingParenthesis matches one that comes next, comments aside.
+var closingParenthesis = regexp.MustCompile(`^(\s|//.*\n|/\*([^*]|\*+[^*/])*\*+/)*\)`)
+
+// inParentheses asks the text, since the parser's tree leaves them out.
+func (l *lowerer) inParentheses(s *ast.StringLiteral) bool {
+	return closingParenthesis.MatchString(l.source[int(s.Idx0())-1+len(s.Literal):])
 }
 
 func (l *lowerer) stmts(list []ast.Statement) (body []Stmt) {
@@ -184,6 +193,9 @@ func (l *lowerer) decl(at Pos, kind DeclKind, list []*ast.Binding) Stmt {
 	}
 	if call, ok := d.Vars[0].Init.(*Call); ok && l.skippedLines > 0 && len(call.Args) == 1 {
 		if from, ok := call.Args[0].(*String); ok && isName(call.Callee, importMarker) {
+			if l.depth > 1 {
+				l.fail(at, "syntax error: import outside the top level")
+			}
 			return &Import{at, d.Vars[0].Target, from.Value}
 		}
 	}

@@ -41,7 +41,7 @@ func Parse(name, source string) (*Program, error) {
 	}
 	// The reading that got further is the one the author meant.
 	var asScript, asModule *Error
-	if errors.As(err, &asScript) && errors.As(moduleErr, &asModule) && asModule.Line > asScript.Line {
+	if errors.As(err, &asScript) && errors.As(moduleErr, &asModule) && asScript.before(asModule.Pos) {
 		return nil, moduleErr
 	}
 	return nil, err
@@ -55,9 +55,13 @@ var importLine = regexp.MustCompile(`(?m)^import\s+(?:\*\s+as\s+)?([\w$]+|\{[^}]
 
 const importMarker = "$import$"
 
+var importAlias = regexp.MustCompile(`\sas\s`)
+
+// rewriteImport ends its declaration, or a next line that begins with ( would call it.
 func rewriteImport(line string) string {
 	parts := importLine.FindStringSubmatch(line)
-	return "const " + strings.ReplaceAll(parts[1], " as ", ": ") + " = " + importMarker + "(" + parts[2] + ")"
+	names := importAlias.ReplaceAllStringFunc(parts[1], func(as string) string { return strings.Replace(as, "as", ": ", 1) })
+	return "const " + names + " = " + importMarker + "(" + parts[2] + ");"
 }
 
 func parseAs(name, source string, setup Setup) (p *Program, err error) {

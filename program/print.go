@@ -11,7 +11,7 @@ func (p *Program) String() string {
 		w.put(directivePrefix, directive, "\n")
 	}
 	if p.Strict {
-		w.put("'use strict';\n")
+		w.put(useStrict, "\n")
 	}
 	for _, s := range p.Body {
 		w.stmt(s)
@@ -22,6 +22,11 @@ func (p *Program) String() string {
 
 // GoString has %#v, and so rapid, show the program and not its pointers.
 func (p *Program) GoString() string { return "\n" + p.String() }
+
+const (
+	indent    = "  "
+	useStrict = "'use strict';"
+)
 
 type printer struct {
 	text  []byte
@@ -40,7 +45,7 @@ func (w *printer) put(texts ...string) {
 func (w *printer) newline() {
 	w.put("\n")
 	for range w.depth {
-		w.put("  ")
+		w.put(indent)
 	}
 }
 
@@ -276,6 +281,8 @@ func beginsLikeStatement(e Expr) bool {
 	switch first := leftmost(e).(type) {
 	case *Object, *Class:
 		return true
+	case *String: // alone, it could be taken for a directive
+		return first == e
 	case *Function:
 		return !first.Arrow
 	default:

@@ -230,11 +230,16 @@ func (w *printer) signatureAndBody(f *Function) {
 }
 
 func (w *printer) functionBody(f *Function) {
-	if f.Strict {
-		w.block(append([]Stmt{&ExprStmt{Value: &String{Value: "use strict"}}}, f.Body...))
-	} else {
+	if !f.Strict {
 		w.block(f.Body)
+		return
 	}
+	w.put("{")
+	w.newline()
+	w.put(indent, useStrict)
+	w.lines(f.Body)
+	w.newline()
+	w.put("}")
 }
 
 func (w *printer) object(o *Object) {

@@ -37,11 +37,15 @@ func (s Setup) directives() (list []string) {
 	return list
 }
 
+func cutDirective(line string) (directive string, ok bool) {
+	return strings.CutPrefix(strings.TrimSpace(line), directivePrefix)
+}
+
 func readSetup(name, source string) (s Setup, err error) {
 	at := Pos{Column: 1}
 	for line := range strings.Lines(source) {
 		at.Line++
-		directive, ok := strings.CutPrefix(strings.TrimSpace(line), directivePrefix)
+		directive, ok := cutDirective(line)
 		switch {
 		case !ok:
 		case directive == moduleDirective:

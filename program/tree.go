@@ -19,6 +19,8 @@ type Pos struct{ Line, Column int32 }
 // Position returns where a node begins.
 func (p Pos) Position() Pos { return p }
 
+func (p Pos) before(q Pos) bool { return p.Line < q.Line || p.Line == q.Line && p.Column < q.Column }
+
 // Syntax is any node of the tree: an Expr or a Stmt.
 type Syntax interface{ Position() Pos }
 
