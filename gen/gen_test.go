@@ -66,6 +66,50 @@ func TestProgramsEndAndLeaveNothingUncaught(t *testing.T) {
 	}
 }
 
+// givesRejectable reports whether an async iterator in p has as a value a promise that is
+// caught at the top level, as the shared ones that may be rejected are.
+func givesRejectable(p *program.Program) (found bool) {
+	caught := map[string]bool{}
+	for line := range strings.Lines(p.String()) {
+		if name, _, ok := strings.Cut(line, ".catch("); ok {
+			caught[name] = true
+		}
+	}
+	inValue := func(n program.Syntax) bool {
+		if result, ok := n.(*program.Object); ok && len(result.Props) == 2 && result.Props[0].Name == "value" {
+			name, ok := result.Props[0].Value.(*program.Ident)
+			found = found || ok && caught[name.Name]
+		}
+		return true
+	}
+	p.Inspect(func(n program.Syntax) bool {
+		if o, ok := n.(*program.Object); ok && len(o.Props) == 1 {
+			if symbol, ok := o.Props[0].Computed.(*program.Member); ok && symbol.Name == "asyncIterator" {
+				program.Inspect(o, inValue)
+			}
+		}
+		return true
+	})
+	return found
+}
+
+func TestAsyncIteratorsGiveRejectedValuesThatGoNoFurther(t *testing.T) {
+	giving := 0
+	for i := range 2000 {
+		p := gen.Nth(100, i, program.Web, program.ForAwait|program.FromAsync|program.WithResolvers)
+		if !givesRejectable(p) {
+			continue
+		}
+		giving++
+		if predicted, err := oracle.Predict(p, program.Web); err != nil || predicted.Uncaught() {
+			t.Fatalf("%d: %v, uncaught %v\n%v", i, err, predicted.Uncaught(), p)
+		}
+	}
+	if giving < 20 {
+		t.Errorf("only %d programs give such a value", giving)
+	}
+}
+
 func TestProgramsUseOnlyWhatWasAskedFor(t *testing.T) {
 	for _, host := range hosts {
 		for feature := range host.Features().Each() {

@@ -31,8 +31,9 @@ func (b *builder) iterable(e env, isAsync bool) expr {
 func (b *builder) handWritten(e env, isAsync bool) expr {
 	inner := e.inFunction().deeper().failing(true)
 	answer := func(done expr) stmt {
-		// An async iterator's value is not awaited, so a rejected one would reach any callback.
-		result := object(field("value", b.held(inner.failing(!isAsync))), field("done", done))
+		value := b.held(inner)
+		b.leaksPromises = b.leaksPromises || isAsync && b.mentionsSharedPromise(value)
+		result := object(field("value", value), field("done", done))
 		switch n := b.below(12); {
 		case n == 11:
 			return throw(b.reason())
@@ -63,10 +64,18 @@ func (b *builder) handWritten(e env, isAsync bool) expr {
 	return object(keyedBy(symbol, member(p.Method, "", nil, variable(counter, num(0)), give(object(methods...)))))
 }
 
+// itemsMayFlow reports whether the items of an iterable that has been written may be
+// passed on, and not just printed. One that is a shared promise may not: it could be
+// rejected where nothing handles that, or be resolved with itself.
+//
+// Async iteration awaits the items of a sync iterable and what a generator yields, but
+// not the values of a hand-written async iterator, even through yield*.
+func (b *builder) itemsMayFlow(isAsync bool) bool { return isAsync && !b.leaksPromises }
+
 func (b *builder) loopOver(e env, isAsync bool) []stmt {
 	return b.caught(e.deeper(), func(e env) []stmt {
 		over, item := b.iterable(e, isAsync), b.name("v")
-		if isAsync { // or it could be a rejected promise
+		if b.itemsMayFlow(isAsync) {
 			e = e.with(item)
 		}
 		e.loops, e.times, e.adopts = true, e.times*2, false
@@ -96,8 +105,12 @@ func (b *builder) fromAsync(e env) expr {
 	if b.budget--; b.chance(15) {
 		args[0] = object(field("0", b.held(inner)), field("length", num(b.below(2))))
 	}
-	if b.chance(30) {
+	switch {
+	case !b.chance(30):
+	case b.itemsMayFlow(true):
 		args = append(args, b.handler(inner, "v"))
+	default: // fromAsync awaits what this returns, and handles its rejection
+		args = append(args, arrow(names("v"), b.log(id("v")), give(oneOf(b, id("v"), num(0)))))
 	}
 	promise := method(id("Array"), "fromAsync", args...)
 	if e.fails {

@@ -1,6 +1,10 @@
 package gen
 
-import p "github.com/loopcheck/loopcheck/program"
+import (
+	"slices"
+
+	p "github.com/loopcheck/loopcheck/program"
+)
 
 // promises is filled by init, because its productions refer to it.
 var promises []production[expr]
@@ -212,6 +216,17 @@ func (b *builder) sharedPromise(e env) expr {
 		}
 		return name
 	}))
+}
+
+func (b *builder) mentionsSharedPromise(value expr) (found bool) {
+	p.Inspect(value, func(n p.Syntax) bool {
+		if name, ok := n.(*p.Ident); ok {
+			found = found || slices.Contains(b.promises.yes, name.Name) || slices.Contains(b.promises.no, name.Name) ||
+				slices.ContainsFunc(b.deferreds, func(d deferred) bool { return d.promise == name.Name })
+		}
+		return !found
+	})
+	return found
 }
 
 // hoistCatch gives a shared promise a handler, so that no place that uses it has to.

@@ -10,6 +10,8 @@ type shared struct {
 	// These are in two lists, by whether they can fail.
 	promises, functions, asyncFunctions split
 	deferreds                           []deferred
+	// leaksPromises says that some async iterator so far gives a shared promise as a value.
+	leaksPromises bool
 	// These are in two lists, by whether they are async.
 	generators, iterators split
 
