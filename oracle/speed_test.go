@@ -58,6 +58,7 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 	for _, kind := range []struct{ name, each string }{
 		{"timers", `setTimeout(() => console.log('timer', i), i * 7 % 50)`},
+		{"distinct-timers", `setTimeout(() => console.log('timer', i), i)`},
 		{"node-timers", `process.nextTick(setTimeout, () => console.log('timer', i), i * 7 % 50)`},
 		{"silent-timers", `setTimeout(() => { count++; if (i % 100 === 0) console.log('timer', i); }, i * 7 % 50)`},
 	} {

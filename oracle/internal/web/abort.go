@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
-	"github.com/loopcheck/loopcheck/oracle/internal/loop"
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
 )
 
@@ -78,13 +77,13 @@ func (h *host) timeoutSignal(_ js.Value, args js.Args) js.Value {
 		h.ThrowTypeError()
 	}
 	s := h.newSignal()
-	var task loop.Task
-	task = h.NewTask(step.AbortTimeout, delay, nil, func() {
-		h.signalTimers.remove(&task)
+	w := new(wait)
+	task := h.NewTask(step.AbortTimeout, delay, nil, func() {
+		h.signalTimers.remove(w)
 		h.runTask(step.AbortTimeout, nesting{}, func() { h.abort(s, h.NewError("TimeoutError")) })
 	})
-	task.NotBefore = h.Floor + delay
-	h.signalTimers.add(wait{delay, delay, &task})
+	task.NotBefore, w.task = h.Floor+delay, &task
+	h.signalTimers.add(w, exactly(delay))
 	return s.object
 }
 

@@ -1,69 +1,11 @@
 package web
 
 import (
-	"math"
-	"slices"
-
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
 	"github.com/loopcheck/loopcheck/oracle/internal/loop"
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
 	"github.com/loopcheck/loopcheck/program"
 )
-
-// A timerList holds timers in the order that they were started. HTML's one rule
-// is that a timer waits for each earlier one whose delay is no longer than its own:
-// https://html.spec.whatwg.org/multipage/timers-and-user-prompts.html#run-steps-after-a-timeout
-type timerList struct {
-	waits []wait
-	// shortest is no more than the least delay of any wait.
-	shortest float64
-}
-
-// A wait is one run of a timer. Its delay is a range only under a deviation.
-type wait struct {
-	least, most float64
-	task        *loop.Task
-}
-
-func (l *timerList) add(w wait) {
-	if len(l.waits) == 0 || w.least < l.shortest {
-		l.shortest = w.least
-	}
-	l.waits = append(l.waits, w)
-}
-
-func (l *timerList) remove(task *loop.Task) {
-	if i := slices.IndexFunc(l.waits, func(w wait) bool { return w.task == task }); i == 0 {
-		l.waits = l.waits[1:]
-	} else if i > 0 {
-		l.waits = slices.Delete(l.waits, i, i+1)
-	}
-}
-
-func (l *timerList) ready(ready []*loop.Task) []*loop.Task {
-	bound, shortest := math.Inf(1), math.Inf(1)
-	for _, w := range l.waits {
-		if w.least < bound {
-			ready = append(ready, w.task)
-			if bound, shortest = min(bound, w.most), min(shortest, w.least); bound <= l.shortest {
-				return ready
-			}
-		} else if w.most < bound {
-			bound = w.most
-		}
-	}
-	l.shortest = min(shortest, bound)
-	return ready
-}
-
-func (l *timerList) tasks() (tasks []*loop.Task) {
-	for _, w := range l.waits {
-		if !math.IsInf(w.least, 1) {
-			tasks = append(tasks, w.task)
-		}
-	}
-	return tasks
-}
 
 // nesting is a task's timer nesting level.
 type nesting struct {
@@ -83,8 +25,8 @@ type timer struct {
 	delay   float64
 	depth   nesting
 	repeats bool
-	// fence keeps later timers behind an interval that was started again early.
-	fence loop.Task
+	// wait is the next run, and fence keeps later timers behind an interval that was started again early.
+	wait, fence wait
 }
 
 func (h *host) installTimers() {
@@ -126,8 +68,8 @@ func (h *host) setTimer(args js.Args, repeats bool) js.Value {
 	}
 	delay := h.clamp(t, from)
 	t.Task = h.NewTask(step.Timeout, delay, callback, func() { h.runTimer(t) })
-	t.NotBefore, t.Alone = h.Floor+delay, !repeats
-	h.timers.add(wait{delay, delay, &t.Task})
+	t.NotBefore, t.Alone, t.wait.task = h.Floor+delay, !repeats, &t.Task
+	h.timers.add(&t.wait, exactly(delay))
 	if repeats {
 		t.Op = step.Interval
 		h.Note(step.SetInterval)
@@ -175,27 +117,24 @@ func (h *host) clearTimer(t *timer, asInterval bool) {
 		h.Note(step.ClearNothing)
 		return
 	}
-	h.forget(t)
+	delete(h.active, t.id)
+	h.unlist(t)
 	if h.Note(step.ClearTimer); t.repeats != asInterval {
 		h.Note(step.ClearOtherKind)
 	}
 }
 
-func (h *host) forget(t *timer) {
-	delete(h.active, t.id)
-	h.unlist(t)
-}
-
 func (h *host) unlist(t *timer) {
-	if h.timers.remove(&t.Task); t.fence.Serial != 0 {
-		h.timers.remove(&t.fence)
-	}
+	h.timers.remove(&t.wait)
+	h.timers.remove(&t.fence)
 }
 
 func (h *host) runTimer(t *timer) {
 	h.unlist(t)
 	h.runTask(t.Op, t.depth, func() {
-		early := t.repeats && h.repeatEarly(t)
+		if t.repeats {
+			h.repeatEarly(t)
+		}
 		if h.drained = false; js.Callable(t.Callback) {
 			h.callFunction(t.Callback, h.Global, t.args...)
 		}
@@ -204,39 +143,35 @@ func (h *host) runTimer(t *timer) {
 		case !t.repeats:
 			delete(h.active, t.id)
 		default:
-			h.repeat(t, early)
+			h.repeat(t)
 		}
 	})
 }
 
 // repeatEarly starts an interval's next run before its callback, as browsers do.
-func (h *host) repeatEarly(t *timer) bool {
+func (h *host) repeatEarly(t *timer) {
 	switch {
 	case h.Deviates(program.IntervalOnGrid):
 		// The next point of the grid can be any time up to a period away, and one
 		// within a twentieth of a period is skipped.
-		h.timers.add(wait{0, 1.05 * h.clamp(t, &h.nesting), &t.Task})
+		h.timers.add(&t.wait, delays{0, 1.05 * h.clamp(t, &h.nesting)})
 	case (t.delay > 0 || h.nesting.carried > earlyNesting) && h.Deviates(program.IntervalFromStart) && h.clamp(t, &h.nesting) > 0:
-		h.timers.add(wait{h.clamp(t, &h.nesting), math.Inf(1), &t.Task})
-	default:
-		return false
+		h.timers.add(&t.wait, delays{h.clamp(t, &h.nesting), never})
 	}
-	return true
 }
 
-func (h *host) repeat(t *timer, listed bool) {
-	if h.drained && !listed {
+func (h *host) repeat(t *timer) {
+	if h.drained && !t.wait.listed {
 		h.nesting.least = 0
 	}
 	delay := h.clamp(t, &h.nesting)
 	next := h.NewTask(step.Interval, delay, nil, nil)
 	// An engine may keep an interval on a fixed grid, so only that bounds it.
 	t.Due, t.Serial, t.NotBefore = next.Due, next.Serial, t.NotBefore+t.delay
-	if !listed {
-		h.timers.add(wait{delay, delay, &t.Task})
+	if !t.wait.listed {
+		h.timers.add(&t.wait, exactly(delay))
 	} else if h.Deviations&program.IntervalOnGrid == 0 {
-		t.fence = next
-		h.timers.add(wait{math.Inf(1), delay, &t.fence})
+		h.timers.add(&t.fence, delays{never, delay})
 	}
 	h.Note(step.Repeat)
 }

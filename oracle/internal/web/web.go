@@ -92,7 +92,7 @@ func (h *host) Start(p *program.Program) {
 
 func (h *host) Ready(ready []*loop.Task) []*loop.Task {
 	if ready = h.signalTimers.ready(h.readyPorts(ready)); h.AnyTimerOrder {
-		ready = append(ready, h.timers.tasks()...)
+		ready = h.timers.all(ready)
 	} else {
 		ready = h.timers.ready(ready)
 	}
@@ -111,7 +111,7 @@ func (h *host) Ready(ready []*loop.Task) []*loop.Task {
 }
 
 func (h *host) Pending() ([]*loop.Task, []loop.Job) {
-	tasks := slices.Concat(h.timers.tasks(), h.signalTimers.tasks(), h.domTasks, h.messages, h.loose)
+	tasks := h.timers.all(h.signalTimers.all(slices.Concat(h.domTasks, h.messages, h.loose)))
 	for _, p := range h.ports {
 		tasks = append(tasks, p.queue...)
 	}
