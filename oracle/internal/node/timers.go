@@ -27,6 +27,8 @@ type timers struct {
 	// Node sets libuv's timer again before the last drain of the phase. A timer started in
 	// that drain moves libuv's clock, and in Node 20 the phase then repeats if one is due.
 	draining, mayRepeat bool
+	// marks is room for findBlocked, which runs on every turn.
+	marks []mark
 }
 
 // A moment is a point in the run.
@@ -42,6 +44,7 @@ type timerList struct {
 	// clearing the first timer leaves the expiry as it was.
 	anchor    moment
 	idealTime float64
+	blocked   bool
 }
 
 func (l *timerList) waits() bool { return len(l.timers) > 0 }
@@ -167,8 +170,8 @@ func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
 	// A timer in a later phase has to wait for the immediates, which are due in this round.
 	laterPhase := !mustWait && len(h.immediates) == 0 || h.phase == checkPhase
 	repeatedPhase := !mustWait && h.phase == timersPhase && (h.mayRepeat || h.Crowded)
-	blocked := h.blockedLists()
-	for i, list := range h.lists {
+	h.findBlocked()
+	for _, list := range h.lists {
 		if !list.waits() {
 			continue
 		}
@@ -182,14 +185,14 @@ func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
 		}
 		t := list.timers[0]
 		goesOn := list == h.current && h.inThisPhase(t)
-		if goesOn || (laterPhase || h.inThisPhase(t)) && !blocked[i] {
+		if goesOn || (laterPhase || h.inThisPhase(t)) && !list.blocked {
 			if t.Due = t.deadline; t.deadline <= h.Now && goesOn {
 				t.Due = math.Inf(-1)
 			} else if t.deadline <= h.Now && list != h.current {
 				t.Due = list.idealTime
 			}
 			ready = append(ready, &t.Task)
-		} else if repeatedPhase && !blocked[i] {
+		} else if repeatedPhase && !list.blocked {
 			t.Due = max(t.deadline, h.Now+0.002) // the idealised run takes the immediates first
 			ready = append(ready, &t.Task)
 		}
@@ -197,19 +200,20 @@ func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
 	return ready, mustWait
 }
 
-// blockedLists tells for each list whether another surely expires first.
-func (h *host) blockedLists() []bool {
-	blocked := make([]bool, len(h.lists))
+// A mark is the anchor of a list, or the start of its first timer.
+type mark struct {
+	at     moment
+	list   *timerList
+	anchor bool
+}
+
+// findBlocked sets for each list whether another surely expires first.
+func (h *host) findBlocked() {
 	if h.Crowded { // another program's timer may anchor any list
-		return blocked
+		return
 	}
-	type mark struct {
-		at     moment
-		list   int
-		anchor bool
-	}
-	marks := make([]mark, 0, 2*len(h.lists))
-	for i, list := range h.lists {
+	h.marks = h.marks[:0]
+	for _, list := range h.lists {
 		if !list.waits() {
 			continue
 		}
@@ -217,18 +221,17 @@ func (h *host) blockedLists() []bool {
 		if list == h.current {
 			anchor = list.timers[0].start
 		}
-		marks = append(marks, mark{anchor, i, true}, mark{list.timers[0].start, i, false})
+		h.marks = append(h.marks, mark{anchor, list, true}, mark{list.timers[0].start, list, false})
 	}
-	slices.SortStableFunc(marks, func(a, b mark) int { return a.at.serial - b.at.serial })
+	slices.SortStableFunc(h.marks, func(a, b mark) int { return a.at.serial - b.at.serial })
 	earliest := math.Inf(1) // of the expiries of the first timers so far, were only busy-waits to take time
-	for _, m := range marks {
-		if expiry := m.at.spun + h.lists[m.list].duration; m.anchor {
-			blocked[m.list] = earliest < expiry
+	for _, m := range h.marks {
+		if expiry := m.at.spun + m.list.duration; m.anchor {
+			m.list.blocked = earliest < expiry
 		} else {
 			earliest = min(earliest, expiry)
 		}
 	}
-	return blocked
 }
 
 func (h *host) runTimer(t *timer) {
