@@ -40,8 +40,7 @@ func (m *Machine) execFor(loop *program.For, s *scope, labels []string) Completi
 	for first := true; ; first = false {
 		m.Spend(1)
 		if decl != nil && decl.Kind == program.Let { // each round has its own copy
-			m.Spend(8)
-			s = &scope{s.parent, slices.Clone(s.vars), s.index, s.activation}
+			s = m.copyScope(s)
 		}
 		if !first && loop.Update != nil {
 			m.eval(loop.Update, s)

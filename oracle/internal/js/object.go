@@ -66,7 +66,7 @@ func This[T any](m *Machine, v Value) T {
 
 // NewObject returns an empty object.
 func (m *Machine) NewObject(proto *Object) *Object {
-	o := new(Object)
+	o := m.slabs.objects.next()
 	m.Init(o, proto, nil)
 	return o
 }
@@ -86,7 +86,7 @@ type Field struct {
 // NewRecord returns a plain object with the given properties.
 func (m *Machine) NewRecord(fields ...Field) *Object {
 	o := m.NewObject(m.ObjectProto)
-	o.props = make([]property, 0, len(fields))
+	o.props = m.slabs.properties.take(len(fields))[:0]
 	for _, field := range fields {
 		m.define(o, field.Name, field.Value, plain)
 	}

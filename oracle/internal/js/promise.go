@@ -162,23 +162,48 @@ func (p *Promise) react(with reaction) {
 
 // queue queues NewPromiseReactionJob.
 func (p *Promise) queue(r *reaction) {
-	m := p.m
-	outcome, handler, op := Completion{normal, p.result}, r.onFulfilled, step.Resume
-	if p.state == rejected {
-		outcome.kind, handler, op = thrown, r.onRejected, step.ResumeThrow
-	}
+	job := Job{step.Reaction, r.at, r.handler(p.state), func() { p.run(r) }}
 	switch {
 	case r.waiting != nil:
-		if f := r.waiting.activation.callee; f != nil {
-			handler = &f.Object
+		if job.Op = step.Resume; p.state == rejected {
+			job.Op = step.ResumeThrow
 		}
-		m.host.Enqueue(Job{op, r.at, handler, func() { r.waiting.resume(outcome) }})
+		if f := r.waiting.activation.callee; f != nil {
+			job.Callback = &f.Object
+		}
+	case r.settled == nil && job.Callback == nil:
+		job.Op = step.PassThrough
+	}
+	p.m.host.Enqueue(job)
+}
+
+// handler returns the function that r has for an outcome, if any.
+func (r *reaction) handler(state promiseState) Value {
+	handler := r.onFulfilled
+	if state == rejected {
+		handler = r.onRejected
+	}
+	if !Callable(handler) {
+		return nil
+	}
+	return handler
+}
+
+// run is the job of one of p's reactions.
+func (p *Promise) run(r *reaction) {
+	outcome := Completion{normal, p.result}
+	if p.state == rejected {
+		outcome.kind = thrown
+	}
+	switch handler := r.handler(p.state); {
+	case r.waiting != nil:
+		r.waiting.resume(outcome)
 	case r.settled != nil:
-		m.host.Enqueue(Job{step.Reaction, r.at, nil, func() { r.settled(outcome) }})
-	case !Callable(handler):
-		m.host.Enqueue(Job{step.PassThrough, r.at, nil, func() { m.settle(&r.next, outcome, step.AdoptionJob) }})
+		r.settled(outcome)
+	case handler == nil:
+		p.m.settle(&r.next, outcome, step.AdoptionJob)
 	default:
-		m.host.Enqueue(Job{step.Reaction, r.at, handler, func() { m.handle(handler, outcome.Value, &r.next) }})
+		p.m.handle(handler, p.result, &r.next)
 	}
 }
 

@@ -47,6 +47,16 @@ func (m *Machine) newScope(parent *scope) *scope {
 	return s
 }
 
+// copyScope is CreatePerIterationEnvironment.
+func (m *Machine) copyScope(s *scope) *scope {
+	m.Spend(8)
+	next := m.slabs.scopes.next()
+	*next = *s
+	next.vars = m.slabs.variables.take(len(s.vars))
+	copy(next.vars, s.vars)
+	return next
+}
+
 func (s *scope) find(name string) *variable {
 	if s.index != nil {
 		if i, ok := s.index[name]; ok {

@@ -10,7 +10,7 @@ import (
 func (m *Machine) topScope(this Value, strict bool) *scope {
 	a := &activation{this: this, strict: strict}
 	a.owner, m.running = a, a
-	return &scope{activation: a, vars: make([]variable, 0, 12)}
+	return &scope{activation: a, vars: m.slabs.variables.take(32)[:0]}
 }
 
 // RunScript runs p as a classic script, whose variables and functions are globals.

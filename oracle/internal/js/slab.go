@@ -1,7 +1,7 @@
 package js
 
-// slabSize is enough for the whole of a usual program.
-const slabSize = 512
+// slabSize is enough for the whole of nearly every generated program.
+const slabSize = 2048
 
 // A slab hands out the memory for the start of a run, and has it back when the run
 // ends. That spares the collector most of a campaign's garbage.
@@ -31,13 +31,16 @@ func (s *slab[T]) reset() {
 
 // slabs are empty until the first run has ended, so that nothing of the realm itself is in them.
 type slabs struct {
-	calls     slab[call]
-	scopes    slab[scope]
-	closures  slab[closure]
-	natives   slab[native]
-	promises  slab[Promise]
-	reactions slab[reaction]
-	values    slab[Value]
+	calls      slab[call]
+	scopes     slab[scope]
+	closures   slab[closure]
+	natives    slab[native]
+	promises   slab[Promise]
+	reactions  slab[reaction]
+	values     slab[Value]
+	variables  slab[variable]
+	objects    slab[Object]
+	properties slab[property]
 }
 
 func (s *slabs) reset() {
@@ -48,4 +51,7 @@ func (s *slabs) reset() {
 	s.promises.reset()
 	s.reactions.reset()
 	s.values.reset()
+	s.variables.reset()
+	s.objects.reset()
+	s.properties.reset()
 }
