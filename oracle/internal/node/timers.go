@@ -25,8 +25,10 @@ type timers struct {
 	// passed holds timers that a longer and later one has overtaken, so they are due.
 	passed []*timer
 	// Node sets libuv's timer again before the last drain of the phase. A timer started in
-	// that drain moves libuv's clock, and in Node 20 the phase then repeats if one is due.
+	// that drain moves libuv's clock, and before libuv 1.48 the phase then repeats if one is due.
 	draining, mayRepeat bool
+	// cleared says that a timer was cleared in this timers phase, which leaves libuv's set.
+	cleared bool
 	// marks is room for findBlocked, which runs on every turn.
 	marks []mark
 }
@@ -91,7 +93,7 @@ func (h *host) setTimer(callback, delay js.Value, args js.Args, repeats bool) *t
 	}
 	t.Task = h.NewTask(step.Timeout, t.duration, callback, func() { h.runTimer(t) })
 	t.start, t.deadline, t.NotBefore = moment{t.Serial, h.Spun}, t.Due, h.Floor+t.duration
-	h.mayRepeat = h.mayRepeat || h.draining && slices.ContainsFunc(h.lists, (*timerList).waits)
+	h.mayRepeat = h.mayRepeat || h.draining && (h.cleared || slices.ContainsFunc(h.lists, (*timerList).waits))
 	if h.insert(t); repeats {
 		t.Op = step.Interval
 		h.Note(step.SetInterval)
@@ -128,6 +130,7 @@ func (h *host) clearTimer(handle js.Value, asInterval bool) {
 		h.Note(step.ClearOtherKind)
 	}
 	if t.repeats = false; t.list != nil {
+		h.cleared = true
 		h.unlist(t)
 	}
 }
@@ -241,7 +244,7 @@ func (h *host) runTimer(t *timer) {
 	}
 	next := h.NewTask(t.Op, t.duration, nil, nil)
 	if !h.inThisPhase(t) {
-		h.phase, h.began, h.beganBy = timersPhase, moment{next.Serial, h.Spun}, next.Serial
+		h.phase, h.began, h.beganBy, h.cleared = timersPhase, moment{next.Serial, h.Spun}, next.Serial, false
 	} else if len(h.immediates) == 0 || h.mayRepeat || h.Crowded {
 		h.beganBy = next.Serial
 	}
