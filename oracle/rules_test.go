@@ -123,8 +123,14 @@ var nodeOrders = []orders{
 		legal("C B M", "C M B"), nil},
 	{"a throw repeats the check phase", `process.on('uncaughtException', C);
 		setImmediate(() => { setTimeout(A); setImmediate(B); busy(9); throw 1; })`, legal("C B A", "C A B"), nil},
-	{"the skipped drain may come in the check phase", `process.on('uncaughtException', C);
-		setTimeout(() => { queueMicrotask(() => { setImmediate(B); setTimeout(A); }); throw 1; })`, legal("C B A", "C A B"), nil},
+	{"but not for an immediate from the skipped drain", `process.on('uncaughtException', C);
+		setImmediate(() => { queueMicrotask(() => { setTimeout(A); setImmediate(B); busy(9); }); throw 1; })`,
+		legal("C A B"), illegal{"C B A": oracle.PhaseOrder}},
+	{"the drain that a tick skips may come in the check phase", `process.on('uncaughtException', C);
+		setTimeout(() => { queueMicrotask(() => { setImmediate(B); setTimeout(A); }); process.nextTick(() => { throw 1; }); })`,
+		legal("C B A", "C A B"), nil},
+	{"the drain that a timer skips stays in its phase", `process.on('uncaughtException', C);
+		setTimeout(() => { queueMicrotask(M); setImmediate(B); throw 1; })`, legal("C M B"), illegal{"C B M": oracle.PhaseOrder}},
 	{"an uncaught error ends the process", `setTimeout(() => { A(); throw 1; }); setTimeout(B)`, legal("A"), illegal{"A B": oracle.ExtraCallback}},
 	{"rejections are reported before the next timer", `process.on('unhandledRejection', A).on('rejectionHandled', B);
 		let p; setTimeout(() => { p = Promise.reject(); }); setTimeout(() => p.catch(C))`, legal("A C B"), illegal{"C": oracle.LostCallback}},

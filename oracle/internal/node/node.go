@@ -35,6 +35,9 @@ type process struct {
 	rejections rejections
 	// owed is the draining that an uncaught exception cut short.
 	owed *loop.Task
+	// owedByTimer says that a timer's own callback threw. RunTimers catches that,
+	// and so still drains the queues before the timers phase ends.
+	owedByTimer bool
 }
 
 type phase uint8
@@ -106,7 +109,7 @@ func (h *host) Ready(ready []*loop.Task) []*loop.Task {
 		h.immediates[0].Due = math.Inf(-1)
 		ready = append(ready, &h.immediates[0].Task)
 	}
-	if mustWait {
+	if mustWait || h.owed != nil && h.owedByTimer {
 		return ready
 	}
 	ready = append(ready, h.reads...)
@@ -143,6 +146,7 @@ func (h *host) callback(run func() js.Value) {
 	h.rechecks = false
 	if c := h.Try(run); c.Threw() {
 		h.abandon(c.Value)
+		h.owedByTimer = h.phase == timersPhase
 	} else {
 		h.drainQueues()
 	}
@@ -154,9 +158,10 @@ func (h *host) abandon(exception js.Value) {
 	h.Report(exception)
 	task := h.NewTask(step.SkippedDrain, 0, nil, func() {
 		// Node queues an empty immediate after an exception, so a check phase may have begun.
-		if len(h.batch) == 0 && h.Choose(2) == 1 {
+		if !h.owedByTimer && len(h.batch) == 0 && h.Choose(2) == 1 {
 			h.beginBatch()
 		}
+		h.rechecks = false // any repeat of the check phase has begun by now
 		h.Note(step.SkippedDrain)
 		h.drainQueues()
 	})
@@ -167,7 +172,7 @@ func (h *host) abandon(exception js.Value) {
 
 // drainQueues is processTicksAndRejections.
 func (h *host) drainQueues() {
-	h.owed = nil
+	h.owed, h.owedByTimer = nil, false
 	for more := true; more; more = len(h.ticks) > 0 || h.processRejections() {
 		for len(h.ticks) > 0 {
 			if c := h.RunOldest(&h.ticks); c.Threw() {
