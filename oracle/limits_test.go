@@ -28,6 +28,10 @@ func TestRefusals(t *testing.T) {
 		`requestIdleCallback(() => {})`:                        "requestIdleCallback is not modelled",
 		`(function (a) { a = 1; return arguments[0] })(0)`:     "sloppy function",
 		`[2, 1].sort((a, b) => console.log(a) || a - b)`:       "the engine's own algorithm",
+		`console.log(pageYOffset)`:                             "pageYOffset is not modelled",
+		`console.log(window.onresize)`:                         "onresize is not modelled",
+		`process.nextTick(() => alert(1))`:                     "alert is not modelled",
+		`[].values().join`:                                     "Iterator.prototype.join is not modelled",
 		`require('http')`:                                      "the module http is not modelled",
 		`process.nextTick(() => setTimeout(() => {}).unref())`: "Timeout.unref is not modelled",
 

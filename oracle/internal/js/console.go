@@ -11,14 +11,14 @@ func (m *Machine) installConsole() {
 	m.console = m.NewPartial("console", m.ObjectProto)
 	m.Define(m.Globals, "console", m.console)
 	for _, name := range []string{"log", "info", "warn", "error", "debug"} {
-		m.Method(m.console, name, 0, m.print)
+		m.Method(m.console, name, 0, m.Log)
 	}
-	m.Method(m.Globals, "alert", 0, m.print)
 }
 
 var formatSpecifier = regexp.MustCompile(`%[sdifoOjc%]`)
 
-func (m *Machine) print(_ Value, args Args) Value {
+// Log is console.log.
+func (m *Machine) Log(_ Value, args Args) Value {
 	m.effects++
 	first, isText := args.At(0).(String)
 	if isText && len(args) == 1 {

@@ -87,6 +87,7 @@ func (m *Machine) installString() {
 			return first, size > 0
 		})
 	})
+	m.define(m.stringProto, "length", Number(0), 0)
 	m.installStringParts()
 	m.installStringSearches()
 	m.installStringBuilders()

@@ -61,7 +61,7 @@ func (h *host) Install() {
 	h.installImmediates()
 	h.installProcess()
 	h.installModules()
-	h.LackGlobals("fetch navigator localStorage sessionStorage __dirname module exports")
+	h.LackGlobals("alert fetch navigator localStorage sessionStorage __dirname module exports")
 }
 
 func (h *host) Start(p *program.Program) {

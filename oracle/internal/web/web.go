@@ -65,12 +65,8 @@ func (h *host) Install() {
 		install()
 	}
 	h.Method(h.Globals, "reportError", 1, func(_ js.Value, args js.Args) js.Value { h.Report(args.At(0)); return nil })
-	h.Lack(h.Globals, "status location history top opener closed customElements indexedDB caches sessionStorage "+
-		"isSecureContext crossOriginIsolated cookieStore speechSynthesis onload")
-	h.LackGlobals("event screen parent frames length origin open close stop focus blur print confirm prompt find " +
-		"scroll scrollTo scrollBy scrollX scrollY innerWidth innerHeight outerWidth outerHeight devicePixelRatio " +
-		"getComputedStyle getSelection matchMedia scheduler requestIdleCallback cancelIdleCallback createImageBitmap " +
-		"navigation visualViewport external chrome")
+	h.Method(h.Globals, "alert", 0, h.Log)
+	h.lackGlobals()
 }
 
 func (h *host) Start(p *program.Program) {
