@@ -32,6 +32,8 @@ func TestRefusals(t *testing.T) {
 		`console.log(window.onresize)`:                         "onresize is not modelled",
 		`process.nextTick(() => alert(1))`:                     "alert is not modelled",
 		`[].values().join`:                                     "Iterator.prototype.join is not modelled",
+		`const seen = []; [2, 1].sort((a, b) => seen.push(a))`: "the engine's own algorithm",
+		`[2, 1].sort((a, b) => setTimeout(() => a))`:           "the engine's own algorithm",
 		`require('http')`:                                      "the module http is not modelled",
 		`process.nextTick(() => setTimeout(() => {}).unref())`: "Timeout.unref is not modelled",
 

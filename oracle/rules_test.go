@@ -221,6 +221,7 @@ func TestOutputThatDependsOnTheClockIsUndecided(t *testing.T) {
 	for _, source := range []string{
 		`const t = Date.now(); setTimeout(() => console.log(Date.now() - t), 10)`,
 		`console.log(setTimeout(() => {}))`,
+		`setTimeout(() => console.log('a')); clearTimeout(setTimeout(() => {}) - 1)`,
 		`requestAnimationFrame(time => console.log(time))`,
 	} {
 		p := parse(t, source)

@@ -19,7 +19,6 @@ var formatSpecifier = regexp.MustCompile(`%[sdifoOjc%]`)
 
 // Log is console.log.
 func (m *Machine) Log(_ Value, args Args) Value {
-	m.effects++
 	first, isText := args.At(0).(String)
 	if isText && len(args) == 1 {
 		m.host.Print(string(m.newString(string(first))))

@@ -58,7 +58,9 @@ func (m *Machine) arrayFrom(this Value, args Args) Value {
 	if method := m.getMethod(source, iteratorKey); method != nil {
 		m.iteratorFrom(source, method, false).each(add)
 	} else {
-		for _, v := range m.listFrom(m.toObject(source)) {
+		o := m.toObject(source)
+		for i := range m.lengthOf(o) {
+			v, _ := m.item(o, i)
 			add(v)
 		}
 	}
@@ -82,7 +84,7 @@ func (m *Machine) installArrayEdits() {
 	edit := func(name string, length int, change func(a *array, args Args) Value) {
 		m.Method(m.arrayProto, name, length, func(this Value, args Args) Value {
 			a, ok := SlotOf[*array](this)
-			if ok && a.denied&writable != 0 && len(a.items) > 1 {
+			if ok && a.denied&writable != 0 && len(a.items) > 1 && name != "fill" {
 				m.ThrowTypeError()
 			} else if !ok || a.fixed {
 				m.Refuse(name + "() on what is no plain, extensible array")
@@ -90,6 +92,7 @@ func (m *Machine) installArrayEdits() {
 			if m.Spend(2 * len(args)); name != "push" && name != "pop" && name != "shift" {
 				m.Spend(len(a.items))
 			}
+			m.effects++
 			return change(a, args)
 		})
 	}
@@ -278,84 +281,4 @@ func (m *Machine) join(o *Object, n int, args Args) Value {
 		}
 	}
 	return m.newString(text.String())
-}
-
-// A visit is one call of the callback of forEach, map and the like.
-type visit struct {
-	index        int
-	item, result Value
-}
-
-// visits calls the callback for each item, until stop reports true for a result.
-func (m *Machine) visits(o *Object, n int, args Args, name string, stop func(result Value) bool) (made []visit, stopped bool) {
-	callback := m.NeedCallable(args.At(0))
-	for i := range n {
-		if strings.HasPrefix(name, "findLast") {
-			i = n - 1 - i
-		}
-		if v, present := m.item(o, i); present || strings.HasPrefix(name, "find") {
-			result := m.Call(callback, args.At(1), v, Number(i), o)
-			if made = append(made, visit{i, v, result}); stop != nil && stop(result) {
-				return made, true
-			}
-		}
-	}
-	return made, false
-}
-
-func (m *Machine) installArrayVisits() {
-	collect := func(name string, add func(items []Value, v visit) []Value) {
-		m.arrayMethod(name, 1, func(o *Object, n int, args Args) Value {
-			var items []Value
-			if name == "map" {
-				m.Spend(n)
-				items = slices.Repeat([]Value{hole}, n)
-			}
-			made, _ := m.visits(o, n, args, name, nil)
-			for _, v := range made {
-				items = add(items, v)
-			}
-			return m.derivedArray(o, items)
-		})
-	}
-	collect("map", func(items []Value, v visit) []Value { items[v.index] = v.result; return items })
-	collect("flatMap", func(items []Value, v visit) []Value { return m.flatten(items, []Value{v.result}, 1) })
-	collect("filter", func(items []Value, v visit) []Value {
-		if Truthy(v.result) {
-			return append(items, v.item)
-		}
-		return items
-	})
-	search := func(name string, stop func(Value) bool, found func(visit) Value, otherwise Value) {
-		m.arrayMethod(name, 1, func(o *Object, n int, args Args) Value {
-			if made, stopped := m.visits(o, n, args, name, stop); stopped {
-				return found(made[len(made)-1])
-			}
-			return otherwise
-		})
-	}
-	search("forEach", nil, nil, nil)
-	search("some", Truthy, func(visit) Value { return Bool(true) }, Bool(false))
-	search("every", func(v Value) bool { return !Truthy(v) }, func(visit) Value { return Bool(false) }, Bool(true))
-	for _, name := range []string{"find", "findLast"} {
-		search(name, Truthy, func(v visit) Value { return v.item }, nil)
-		search(name+"Index", Truthy, func(v visit) Value { return Number(v.index) }, Number(-1))
-	}
-	m.arrayMethod("reduce", 1, func(o *Object, n int, args Args) Value { return m.reduce(o, 0, n, 1, args) })
-	m.arrayMethod("reduceRight", 1, func(o *Object, n int, args Args) Value { return m.reduce(o, n-1, -1, -1, args) })
-}
-
-func (m *Machine) reduce(o *Object, first, end, stride int, args Args) Value {
-	callback, total, begun := m.NeedCallable(args.At(0)), args.At(1), len(args) > 1
-	for i := first; i != end; i += stride {
-		if v, present := m.item(o, i); present && begun {
-			total = m.Call(callback, nil, total, v, Number(i), o)
-		} else if present {
-			total, begun = v, true
-		}
-	}
-	if !begun {
-		m.ThrowTypeError()
-	}
-	return total
 }

@@ -1,5 +1,7 @@
 package js
 
+import "strings"
+
 // A collection is a Map or a Set, weak or not. Deleted entries keep their place,
 // so that an iterator under way does too.
 type collection struct {
@@ -16,6 +18,12 @@ func mapKey(key Value) Value {
 		return unset
 	}
 	return key
+}
+
+// canBeHeldWeakly is CanBeHeldWeakly.
+func canBeHeldWeakly(key Value) bool {
+	s, isSymbol := key.(symbol)
+	return isObject(key) || isSymbol && !strings.HasPrefix(string(s), registeredMark)
 }
 
 func (c *collection) put(key, value Value) {
@@ -87,9 +95,10 @@ func (m *Machine) collectionClass(name, adder string) *Object {
 	})
 	m.Method(proto, adder, 1, func(this Value, args Args) Value {
 		key := args.At(0)
-		if name[0] == 'W' && !isObject(key) && typeOf(key) != "symbol" {
+		if name[0] == 'W' && !canBeHeldWeakly(key) {
 			m.ThrowTypeError()
 		}
+		m.effects++
 		if m.Spend(objectWork); key == Number(0) {
 			key = Number(0) // and not minus zero
 		}
@@ -104,7 +113,10 @@ func (m *Machine) collectionClass(name, adder string) *Object {
 		_, ok := m.thisCollection(this, proto).index[mapKey(args.At(0))]
 		return Bool(ok)
 	})
-	m.Method(proto, "delete", 1, func(this Value, args Args) Value { return Bool(m.thisCollection(this, proto).remove(args.At(0))) })
+	m.Method(proto, "delete", 1, func(this Value, args Args) Value {
+		m.effects++
+		return Bool(m.thisCollection(this, proto).remove(args.At(0)))
+	})
 	if keyed {
 		m.Method(proto, "get", 1, func(this Value, args Args) Value {
 			c := m.thisCollection(this, proto)

@@ -34,7 +34,9 @@ func (m *Machine) installListings(static staticDefiner) {
 			o := m.toObject(args.At(0))
 			var items []Value
 			for _, key := range m.Keys(o) {
-				items = append(items, item(o, key))
+				if m.isEnumerable(o, key) { // a getter may have deleted it
+					items = append(items, item(o, key))
+				}
 			}
 			return m.NewArray(items)
 		})

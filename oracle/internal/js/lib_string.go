@@ -222,10 +222,13 @@ func (m *Machine) installStringBuilders() {
 	for name, count := range map[string]int{"replace": 1, "replaceAll": -1} {
 		m.stringMethod(name, 2, func(text string, args Args) Value {
 			old := m.ToString(args.At(0))
-			if Callable(args.At(1)) || old == "" || strings.Contains(m.ToString(args.At(1)), "$") {
-				m.Refuse(name + " with a function, a $ pattern or nothing to find")
+			if Callable(args.At(1)) {
+				m.Refuse(name + " with a function")
 			}
 			replacement := m.ToString(args.At(1))
+			if old == "" || strings.Contains(replacement, "$") {
+				m.Refuse(name + " with a $ pattern or nothing to find")
+			}
 			m.Spend(strings.Count(text, old) * len(replacement) / 16)
 			return String(strings.Replace(text, old, replacement, count))
 		})

@@ -2,6 +2,9 @@ package js
 
 import "strings"
 
+// registeredMark begins the symbols of Symbol.for.
+const registeredMark = symbolMark + "for "
+
 func (m *Machine) installSymbol() {
 	var constructor *Object
 	constructor, m.symbolProto = m.primitiveClass("Symbol", func(args Args) Value {
@@ -16,7 +19,7 @@ func (m *Machine) installSymbol() {
 		description, _ := key.description()
 		m.define(constructor, strings.TrimPrefix(description, "Symbol."), key, 0)
 	}
-	m.Method(constructor, "for", 1, func(_ Value, args Args) Value { return symbol(symbolMark + "for " + m.ToString(args.At(0))) })
+	m.Method(constructor, "for", 1, func(_ Value, args Args) Value { return symbol(registeredMark + m.ToString(args.At(0))) })
 	m.Accessor(m.symbolProto, "description", func(this Value) Value {
 		if text, ok := m.Invoke(this, "valueOf").(symbol).description(); ok {
 			return String(text)

@@ -79,7 +79,7 @@ type run struct {
 	coroutines []*coroutine
 	symbols    int
 	clockReads int
-	effects    int // counts prints and assignments
+	effects    int // counts steps, assignments and changes to collections
 	// unused says that the method now being called is a then() or catch() whose result is dropped.
 	unused bool
 	// argumentUsers caches which functions mention arguments.
@@ -121,6 +121,7 @@ func (m *Machine) End() {
 
 // Note records that a step is taken.
 func (m *Machine) Note(op step.Op) {
+	m.effects++
 	m.Ops.Add(op)
 	if m.Observer != nil {
 		m.Observer(op)

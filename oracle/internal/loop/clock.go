@@ -50,11 +50,3 @@ func (l *Loop) Spin(wait func()) {
 	l.reads = 0
 	l.Note(step.Spin)
 }
-
-// NewID returns a handle for a timer or the like.
-func (l *Loop) NewID() int32 {
-	if l.serial++; l.Skewed {
-		return int32(l.serial) + 1000
-	}
-	return int32(l.serial)
-}

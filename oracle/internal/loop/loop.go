@@ -113,6 +113,7 @@ type State struct {
 
 	current           Line
 	serial            int
+	lastID            int32
 	jobWork, turnWork int
 }
 
@@ -192,6 +193,14 @@ func (l *Loop) NewTask(op step.Op, delay float64, callback js.Value, run func())
 	l.Spend(20)
 	l.serial++
 	return Task{Op: op, At: l.At, Callback: callback, Due: l.Now + delay, Serial: l.serial, Run: run}
+}
+
+// NewID returns a handle for a timer or the like. Engines count up by one, but need not.
+func (l *Loop) NewID() int32 {
+	if l.lastID++; l.Skewed {
+		return 1000 + 2*l.lastID
+	}
+	return l.lastID
 }
 
 // BeginJob marks the start of a callback that nothing may interrupt.

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"math"
 	"slices"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
@@ -72,8 +73,8 @@ func (h *host) abort(s *signal, reason js.Value) {
 
 // timeoutSignal's timers are ordered among themselves, but not against setTimeout's.
 func (h *host) timeoutSignal(_ js.Value, args js.Args) js.Value {
-	delay := float64(int64(h.ToNumber(args.At(0))))
-	if n := h.ToNumber(args.At(0)); !(n > -1 && n < 1<<53) {
+	delay := math.Trunc(h.ToNumber(args.At(0)))
+	if !(delay >= 0 && delay < 1<<53) {
 		h.ThrowTypeError()
 	}
 	s := h.newSignal()

@@ -158,8 +158,9 @@ func (h *host) installClassList() {
 	action(h, h.classList, "remove", func(l classList, args js.Args) { set(l.node, token(args), false) })
 	method(h, h.classList, "contains", func(l classList, args js.Args) js.Value { return js.Bool(slices.Contains(l.classes(), token(args))) })
 	method(h, h.classList, "toggle", func(l classList, args js.Args) js.Value {
-		absent := !slices.Contains(l.classes(), token(args))
-		set(l.node, token(args), absent)
+		class := token(args)
+		absent := !slices.Contains(l.classes(), class)
+		set(l.node, class, absent)
 		return js.Bool(absent)
 	})
 }

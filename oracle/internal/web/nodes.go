@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -137,7 +138,10 @@ func (h *host) installTreeEdits(proto *js.Object) {
 		return args[0]
 	})
 	method(h, proto, "insertBefore", func(n *node, args js.Args) js.Value {
-		h.move(n, h.optionalNode(args.At(1)), h.node(args.At(0)))
+		if len(args) < 2 {
+			h.ThrowTypeError()
+		}
+		h.move(n, h.optionalNode(args[1]), h.node(args[0]))
 		return args[0]
 	})
 	method(h, proto, "removeChild", func(n *node, args js.Args) js.Value {
@@ -257,10 +261,10 @@ func (h *host) installTextContent() {
 		}
 		return js.String(text.String())
 	}, func(this, v js.Value) {
-		if v == nil || asText(v) == "" {
+		if text := asText(cmp.Or(v, js.Null)); text == "" {
 			h.replaceAll(h.node(this))
 		} else {
-			h.replaceAll(h.node(this), h.newText(asText(v)))
+			h.replaceAll(h.node(this), h.newText(text))
 		}
 	})
 }

@@ -81,27 +81,27 @@ func (h *host) register(n *node, r *registration) {
 	n.registrations, r.nodes = append(n.registrations, r), append(r.nodes, n)
 }
 
-func (h *host) observe(o *observer, args js.Args) {
-	n := h.node(args.At(0))
-	option := func(name string) js.Value { return h.option(args.At(1), name) }
-	r := &registration{observer: o, subtree: js.Truthy(option("subtree")), wantsOld: map[mutationKind]bool{
-		attributes: js.Truthy(option("attributeOldValue")), characterData: js.Truthy(option("characterDataOldValue")),
-	}}
-	if filter := option("attributeFilter"); filter != nil {
+// newRegistration reads observe's options, each once and in Web IDL's order, which is by name.
+func (h *host) newRegistration(o *observer, options js.Value) *registration {
+	r := &registration{observer: o, wants: map[mutationKind]bool{}, wantsOld: map[mutationKind]bool{}}
+	if filter := h.option(options, "attributeFilter"); filter != nil {
 		r.filter = append([]js.Value{}, h.Collect(filter)...)
 	}
-	implied := func(kind mutationKind, by bool) bool {
-		return js.Truthy(cmp.Or[js.Value](option(string(kind)), js.Bool(by)))
-	}
-	r.wants = map[mutationKind]bool{
-		attributes:    implied(attributes, option("attributeOldValue") != nil || r.filter != nil),
-		characterData: implied(characterData, option("characterDataOldValue") != nil),
-		childList:     implied(childList, false),
-	}
+	oldAttributes, newAttributes := h.option(options, "attributeOldValue"), h.option(options, "attributes")
+	newData, oldData := h.option(options, "characterData"), h.option(options, "characterDataOldValue")
+	r.wants[childList], r.subtree = js.Truthy(h.option(options, "childList")), js.Truthy(h.option(options, "subtree"))
+	r.wants[attributes] = js.Truthy(newAttributes) || newAttributes == nil && (oldAttributes != nil || r.filter != nil)
+	r.wants[characterData] = js.Truthy(newData) || newData == nil && oldData != nil
+	r.wantsOld[attributes], r.wantsOld[characterData] = js.Truthy(oldAttributes), js.Truthy(oldData)
 	if !r.wants[attributes] && (r.wantsOld[attributes] || r.filter != nil || !r.wants[characterData] && !r.wants[childList]) ||
 		!r.wants[characterData] && r.wantsOld[characterData] {
 		h.ThrowTypeError()
 	}
+	return r
+}
+
+func (h *host) observe(o *observer, args js.Args) {
+	n, r := h.node(args.At(0)), h.newRegistration(o, args.At(1))
 	for _, old := range n.registrations {
 		if old.observer == o && old.source == nil {
 			h.unregister(o, func(transient *registration) bool { return transient.source == old })
