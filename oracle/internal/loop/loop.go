@@ -37,33 +37,6 @@ type Driver interface {
 	Printed(line string)
 }
 
-// A Task is something that the loop can run in one turn.
-type Task struct {
-	Op step.Op
-	// At is where the task was asked for, and Callback is what it calls first, if known.
-	At       program.Pos
-	Callback js.Value
-	// Due, then Serial, order the tasks of the idealised run.
-	Due    float64
-	Serial int
-	// NotBefore is the earliest time on the engine's clock at which the task can run.
-	NotBefore float64
-	// Alone says that the task does nothing but call Callback and let other tasks run.
-	Alone bool
-	Run   func()
-}
-
-// Before reports whether the idealised run takes t before other.
-func (t *Task) Before(other *Task) bool {
-	return t.Due < other.Due || t.Due == other.Due && t.Serial < other.Serial
-}
-
-// A Job is a microtask, with the number of jobs in a row that led to it.
-type Job struct {
-	js.Job
-	Tick int
-}
-
 // A Line is a line of output, and what printed it.
 type Line struct {
 	Text string
@@ -173,91 +146,12 @@ func (l *Loop) Run(p *program.Program, settings Settings, driver Driver) (outcom
 	}
 }
 
-func (l *Loop) runTask(t *Task) {
-	l.Spend(10)
-	if !t.Inert() {
-		l.advanceTo(t)
-	}
-	l.turnWork, l.At = l.Work, t.At
-	l.current.Turn++
-	l.current.TaskOp = t.Op
-	l.BeginJob(t.Op, 0)
-	t.Run()
-}
-
-// Inert reports whether running t now or later makes no difference.
-func (t *Task) Inert() bool { return t.Alone && js.Inert(t.Callback) }
-
-// NewTask returns a task that the idealised run takes after the given delay.
-func (l *Loop) NewTask(op step.Op, delay float64, callback js.Value, run func()) Task {
-	l.Spend(20)
-	l.serial++
-	return Task{Op: op, At: l.At, Callback: callback, Due: l.Now + delay, Serial: l.serial, Run: run}
-}
-
 // NewID returns a handle for a timer or the like. Engines count up by one, but need not.
 func (l *Loop) NewID() int32 {
 	if l.lastID++; l.Skewed {
 		return 1000 + 2*l.lastID
 	}
 	return l.lastID
-}
-
-// BeginJob marks the start of a callback that nothing may interrupt.
-func (l *Loop) BeginJob(op step.Op, tick int) {
-	l.current.Job++
-	l.current.JobOp, l.current.Tick, l.jobWork = op, tick, l.Work
-}
-
-// BeginCallback marks the start of one of the current task's own callbacks.
-func (l *Loop) BeginCallback() { l.BeginJob(l.current.TaskOp, 0) }
-
-// NewJob returns a job that follows from the current one.
-func (l *Loop) NewJob(job js.Job) Job {
-	l.Spend(10)
-	return Job{job, l.current.Tick + 1}
-}
-
-// Enqueue queues a microtask.
-func (l *Loop) Enqueue(job js.Job) {
-	if len(l.Microtasks) == 0 {
-		l.Microtasks = l.room[:0]
-	}
-	l.Microtasks = append(l.Microtasks, l.NewJob(job))
-}
-
-func (l *Loop) queueMicrotask(_ js.Value, args js.Args) js.Value {
-	callback := l.NeedCallable(args.At(0))
-	l.Enqueue(js.Job{Op: step.Microtask, At: l.At, Callback: callback, Run: func() { l.Call(callback, nil) }})
-	l.Note(step.QueueMicrotask)
-	return nil
-}
-
-// RunOldest takes the first job from a queue and runs it.
-func (l *Loop) RunOldest(queue *[]Job) js.Completion {
-	job := (*queue)[0]
-	(*queue)[0], *queue = Job{}, (*queue)[1:]
-	l.At = job.At
-	l.BeginJob(job.Op, job.Tick)
-	l.Note(job.Op)
-	return l.Try(func() js.Value { job.Run(); return nil })
-}
-
-// Drain runs microtasks until there are none, and reports whether there were any.
-func (l *Loop) Drain() bool {
-	if len(l.Microtasks) == 0 {
-		return false
-	}
-	l.Draining = true
-	for len(l.Microtasks) > 0 {
-		if c := l.RunOldest(&l.Microtasks); c.Threw() {
-			l.Host.Report(c.Value)
-		}
-	}
-	l.Draining = false
-	l.BeginCallback()
-	l.Note(step.Drained)
-	return true
 }
 
 // Print records the output of one console call.

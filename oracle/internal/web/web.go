@@ -5,7 +5,6 @@
 package web
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
@@ -86,55 +85,6 @@ func (h *host) Start(p *program.Program) {
 	h.checkpoint()
 }
 
-func (h *host) Ready(ready []*loop.Task) []*loop.Task {
-	if ready = h.signalTimers.ready(h.readyPorts(ready)); h.AnyTimerOrder {
-		ready = h.timers.all(ready)
-	} else {
-		ready = h.timers.ready(ready)
-	}
-	for _, source := range [...][]*loop.Task{h.domTasks, h.messages} {
-		ready = append(ready, source[:min(1, len(source))]...)
-	}
-	ready = append(ready, h.loose...)
-	if len(h.frames.callbacks) > 0 {
-		h.frames.task.Callback = h.frames.callbacks[0].callback
-		ready = append(ready, &h.frames.task)
-	}
-	if len(ready) == 0 && h.clicks < len(h.program.Setup.Clicks) {
-		ready = append(ready, h.nextClick())
-	}
-	return ready
-}
-
-func (h *host) Pending() ([]*loop.Task, []loop.Job) {
-	tasks := h.timers.all(h.signalTimers.all(slices.Concat(h.domTasks, h.messages, h.loose)))
-	for _, p := range h.ports {
-		tasks = append(tasks, p.queue...)
-	}
-	if len(h.frames.callbacks) > 0 {
-		tasks = append(tasks, &h.frames.task)
-	}
-	return tasks, nil
-}
-
-// queue adds a task to a source.
-func (h *host) queue(source *[]*loop.Task, op step.Op, delay float64, callback js.Value, run func()) *loop.Task {
-	var task loop.Task
-	task = h.NewTask(op, delay, callback, func() {
-		*source = loop.Remove(*source, &task)
-		h.runTask(op, nesting{}, run)
-	})
-	*source = append(*source, &task)
-	return &task
-}
-
-func (h *host) runTask(op step.Op, depth nesting, run func()) {
-	h.nesting = depth
-	h.Note(op)
-	run()
-	h.checkpoint()
-}
-
 // checkpoint is "perform a microtask checkpoint".
 func (h *host) checkpoint() {
 	if !h.Draining {
@@ -177,38 +127,6 @@ func (h *host) Report(exception js.Value) {
 	e.cancelable, e.isError = true, true
 	h.dispatch(e, &h.window)
 	h.reporting = false
-}
-
-// option reads a member of a dictionary argument.
-func (h *host) option(options js.Value, name string) js.Value {
-	if js.Nullish(options) {
-		return nil
-	}
-	return h.Get(options, name)
-}
-
-// getter defines a read-only attribute of the objects with the given kind of state.
-func getter[T any](h *host, proto *js.Object, name string, get func(T) js.Value) {
-	h.Accessor(proto, name, func(this js.Value) js.Value { return get(js.This[T](h.Machine, this)) }, nil)
-}
-
-// method defines a method of the objects with the given kind of state.
-func method[T any](h *host, proto *js.Object, name string, call func(T, js.Args) js.Value) {
-	h.Method(proto, name, 0, func(this js.Value, args js.Args) js.Value { return call(js.This[T](h.Machine, this), args) })
-}
-
-// action defines a method that returns undefined.
-func action[T any](h *host, proto *js.Object, name string, call func(T, js.Args)) {
-	method(h, proto, name, func(slot T, args js.Args) js.Value { call(slot, args); return nil })
-}
-
-// newPartial returns an object of a class that programs only read.
-func (h *host) newPartial(class string, fields ...js.Field) *js.Object {
-	o := h.NewPartial(class, h.ObjectProto)
-	for _, field := range fields {
-		h.Define(o, field.Name, field.Value)
-	}
-	return o
 }
 
 // mentions reports whether any name or string in the program contains the given words.

@@ -1,0 +1,69 @@
+package loop
+
+import (
+	"github.com/loopcheck/loopcheck/oracle/internal/js"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+)
+
+// A Job is a microtask, with the number of jobs in a row that led to it.
+type Job struct {
+	js.Job
+	Tick int
+}
+
+// BeginJob marks the start of a callback that nothing may interrupt.
+func (l *Loop) BeginJob(op step.Op, tick int) {
+	l.current.Job++
+	l.current.JobOp, l.current.Tick, l.jobWork = op, tick, l.Work
+}
+
+// BeginCallback marks the start of one of the current task's own callbacks.
+func (l *Loop) BeginCallback() { l.BeginJob(l.current.TaskOp, 0) }
+
+// NewJob returns a job that follows from the current one.
+func (l *Loop) NewJob(job js.Job) Job {
+	l.Spend(10)
+	return Job{job, l.current.Tick + 1}
+}
+
+// Enqueue queues a microtask.
+func (l *Loop) Enqueue(job js.Job) {
+	if len(l.Microtasks) == 0 {
+		l.Microtasks = l.room[:0]
+	}
+	l.Microtasks = append(l.Microtasks, l.NewJob(job))
+}
+
+func (l *Loop) queueMicrotask(_ js.Value, args js.Args) js.Value {
+	callback := l.NeedCallable(args.At(0))
+	l.Enqueue(js.Job{Op: step.Microtask, At: l.At, Callback: callback, Run: func() { l.Call(callback, nil) }})
+	l.Note(step.QueueMicrotask)
+	return nil
+}
+
+// RunOldest takes the first job from a queue and runs it.
+func (l *Loop) RunOldest(queue *[]Job) js.Completion {
+	job := (*queue)[0]
+	(*queue)[0], *queue = Job{}, (*queue)[1:]
+	l.At = job.At
+	l.BeginJob(job.Op, job.Tick)
+	l.Note(job.Op)
+	return l.Try(func() js.Value { job.Run(); return nil })
+}
+
+// Drain runs microtasks until there are none, and reports whether there were any.
+func (l *Loop) Drain() bool {
+	if len(l.Microtasks) == 0 {
+		return false
+	}
+	l.Draining = true
+	for len(l.Microtasks) > 0 {
+		if c := l.RunOldest(&l.Microtasks); c.Threw() {
+			l.Host.Report(c.Value)
+		}
+	}
+	l.Draining = false
+	l.BeginCallback()
+	l.Note(step.Drained)
+	return true
+}

@@ -1,0 +1,86 @@
+package web
+
+import (
+	"slices"
+
+	"github.com/loopcheck/loopcheck/oracle/internal/js"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+	"github.com/loopcheck/loopcheck/program"
+)
+
+func (h *host) dispatchEvent(at holder, args js.Args) js.Value {
+	e := js.This[*event](h.Machine, args.At(0))
+	if e.phase != notDispatched {
+		h.Throw(h.NewError("InvalidStateError"))
+	}
+	e.trusted = false
+	h.Note(step.Dispatch)
+	h.dispatch(e, at)
+	return js.Bool(!e.cancelled)
+}
+
+func (h *host) dispatch(e *event, at holder) {
+	path := []*target{at.asTarget()}
+	for n, _ := at.(*node); n != nil; n = n.parent {
+		if n.parent != nil {
+			path = append(path, &n.parent.target)
+		} else if n == h.document && e.kind != "load" {
+			path = append(path, &h.window)
+		}
+	}
+	e.target = path[0].object
+	for _, t := range slices.Backward(path[1:]) {
+		h.invoke(e, t, capturing, true)
+	}
+	if _, inTree := at.(*node); !inTree && path[0].captures(e.kind) && h.Deviates(program.CaptureNotFirst) {
+		h.invoke(e, path[0], atTarget, true, false)
+	} else {
+		h.invoke(e, path[0], atTarget, true)
+		h.invoke(e, path[0], atTarget, false)
+	}
+	for _, t := range path[1:] {
+		if e.bubbles {
+			h.invoke(e, t, bubbling, false)
+		}
+	}
+	e.phase, e.current, e.stopped, e.stoppedNow = notDispatched, nil, false, false
+}
+
+// invoke runs one target's listeners for one pass of a dispatch.
+func (h *host) invoke(e *event, t *target, phase phase, captures ...bool) {
+	if h.Spend(1 + len(t.listeners)); e.stopped {
+		return
+	}
+	e.phase, e.current = phase, t.object
+	for _, l := range t.listeners {
+		if l.kind != e.kind || !slices.Contains(captures, l.capture) || l.removed || e.stoppedNow {
+			continue
+		}
+		if l.once {
+			t.remove(l)
+		}
+		if !e.trusted || e.kind == "click" {
+			h.Note(step.Listener)
+		}
+		e.quiet = l.passive
+		h.call(func() js.Value { h.notify(l, e); return nil })
+		e.quiet = false
+	}
+}
+
+func (h *host) notify(l *listener, e *event) {
+	switch {
+	case !l.handler && js.Callable(l.callback):
+		h.Call(l.callback, e.current, e.object)
+	case !l.handler:
+		h.Invoke(l.callback, "handleEvent", e.object)
+	case !js.Callable(l.callback):
+	case e.isError:
+		unknown := h.Opaque("onerror's description of the error")
+		if h.Call(l.callback, e.current, unknown, unknown, unknown, unknown, h.Get(e.object, "error")) == js.Bool(true) {
+			e.cancel()
+		}
+	case h.Call(l.callback, e.current, e.object) == js.Bool(false):
+		e.cancel()
+	}
+}

@@ -1,0 +1,51 @@
+package web
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	simpleSelector = regexp.MustCompile(`^([a-z][a-z0-9]*)?([#.][a-zA-Z_][\w-]*)*$`)
+	selectorPart   = regexp.MustCompile(`[#.]?[\w-]+`)
+)
+
+// query finds the elements under root by tags, ids and classes, with spaces for descent.
+func (h *host) query(root *node, selector string) []*node {
+	steps := strings.Fields(selector)
+	if len(steps) == 0 || slices.ContainsFunc(steps, func(s string) bool { return !simpleSelector.MatchString(s) }) {
+		h.Refuse("the selector " + selector)
+	}
+	return slices.DeleteFunc(h.descendants(root, nil), func(n *node) bool {
+		last := len(steps) - 1
+		if h.Spend(20); !n.matches(steps[last]) {
+			return true
+		}
+		for n = n.parent; n != nil && last > 0; n = n.parent {
+			if n.matches(steps[last-1]) {
+				last--
+			}
+		}
+		return last > 0
+	})
+}
+
+func (n *node) matches(simple string) bool {
+	return n.isElement() && !slices.ContainsFunc(selectorPart.FindAllString(simple, -1), func(part string) bool {
+		switch part[0] {
+		case '#':
+			return n.attributes["id"] != part[1:]
+		case '.':
+			return !slices.Contains(n.classes(), part[1:])
+		}
+		return n.name != part
+	})
+}
+
+func (h *host) first(root *node, selector string) *node {
+	if found := h.query(root, selector); len(found) > 0 {
+		return found[0]
+	}
+	return nil
+}
