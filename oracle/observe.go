@@ -102,7 +102,7 @@ func taskQueue(tasks []*loop.Task, belongs func(*loop.Task) bool) (q Queue) {
 		}
 		q.Len++
 		at := len(front)
-		for at > 0 && task.Before(front[at-1]) {
+		for at > 0 && task.Compare(front[at-1]) < 0 {
 			at--
 		}
 		if at < shown {

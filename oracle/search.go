@@ -14,6 +14,9 @@ import (
 // The budget of one search: it gives up when both are spent.
 const searchWork, searchRuns = 10_000_000, 8
 
+// runWork is what a run costs however little it does.
+const runWork = 200
+
 var loops = map[program.Host]*sync.Pool{
 	program.Web:  {New: func() any { return loop.New(web.New) }},
 	program.Node: {New: func() any { return loop.New(node.New) }},
@@ -103,7 +106,7 @@ func (s *search) explore(g goal, reached func(loop.Outcome) bool) (exhausted boo
 	s.goal, s.path, s.single = g, s.path[:0], false
 	for work, runs := 0, 0; work < s.budget || runs < searchRuns; runs++ {
 		outcome := s.run()
-		work += outcome.Work + s.weighed + 200
+		work += outcome.Work + s.weighed + runWork
 		if outcome.Err != nil || !s.strayed && s.matched == len(g.lines) {
 			if !reached(outcome) {
 				return false
@@ -178,26 +181,24 @@ func (s *search) Pick(ready []*loop.Task) *loop.Task {
 		}
 		return ready[0]
 	}
-	return ready[s.choose(len(ready), func() (options []int) {
-		for i, task := range ready {
-			switch {
-			case s.single && i > 0 && !task.Before(ready[options[0]]):
-			case s.single:
-				options = append(options[:0], i)
-			case task.Inert():
-				return []int{i}
-			case s.mayPrintNext(task) && s.inTime(task):
-				options = append(options, i)
-			}
+	return ready[s.choose(len(ready), func() []int { return s.candidates(ready) })]
+}
+
+// candidates returns the indexes of the tasks that are worth trying, in the idealised run's order.
+func (s *search) candidates(ready []*loop.Task) (options []int) {
+	if s.single {
+		return []int{slices.Index(ready, slices.MinFunc(ready, (*loop.Task).Compare))}
+	}
+	for i, task := range ready {
+		if task.Inert() {
+			return []int{i}
 		}
-		slices.SortFunc(options, func(a, b int) int {
-			if ready[a].Before(ready[b]) {
-				return -1
-			}
-			return 1
-		})
-		return options
-	})]
+		if s.mayPrintNext(task) && s.inTime(task) {
+			options = append(options, i)
+		}
+	}
+	slices.SortFunc(options, func(a, b int) int { return ready[a].Compare(ready[b]) })
+	return options
 }
 
 // inTime reports whether the task can have run by the time of the next line.

@@ -120,9 +120,9 @@ func (p parting) orderRule(due, early loop.Line) (Rule, string) {
 	switch {
 	case due.Job == early.Job:
 		return RunToCompletion, "against the order of the code"
-	case due.Job == before.Job || due.Turn == early.Turn && due.Tick == 0 && early.Tick > 0:
+	case due.Job == before.Job || due.Turn == early.Turn && due.Depth == 0 && early.Depth > 0:
 		return RunToCompletion, "though the code that prints that was still running"
-	case due.Turn != early.Turn && due.Turn == before.Turn && due.Tick > 0:
+	case due.Turn != early.Turn && due.Turn == before.Turn && due.Depth > 0:
 		return MicrotaskCheckpoint, "from a later task, though the microtask queue was not yet empty"
 	case due.Turn != early.Turn && due.Turn == before.Turn:
 		return TaskOrder, "from a later task, though the task before it had more to do"
@@ -132,9 +132,9 @@ func (p parting) orderRule(due, early loop.Line) (Rule, string) {
 		return sourceRule(due.TaskOp, early.TaskOp), "though its task was queued later"
 	case due.Turn != early.Turn:
 		return sourceRule(due.TaskOp, early.TaskOp), fmt.Sprintf("though %s may not run before %s here", early.TaskOp.Subject(), due.TaskOp.Subject())
-	case early.Tick == 0 && due.Tick == 0:
+	case early.Depth == 0 && due.Depth == 0:
 		return sourceRule(due.TaskOp, early.TaskOp), "though its callback comes later in the same task"
-	case early.Tick == 0:
+	case early.Depth == 0:
 		return MicrotaskCheckpoint, "though a microtask checkpoint lies between them"
 	case due.JobOp == step.Tick || early.JobOp == step.Tick:
 		return NextTickOrder, "against the order of Node's two queues"

@@ -17,7 +17,7 @@ type array struct {
 func (m *Machine) NewArray(items []Value) *Object {
 	m.Spend(len(items))
 	a := &array{items: items}
-	m.Init(&a.Object, m.arrayProto, a)
+	m.initObject(&a.Object, m.arrayProto, a)
 	return &a.Object
 }
 

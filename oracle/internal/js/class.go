@@ -162,8 +162,8 @@ func (m *Machine) initInstance(o *Object, f *closure) {
 	}
 }
 
-// ProtoFor is GetPrototypeFromConstructor.
-func (m *Machine) ProtoFor(newTarget, fallback *Object) *Object {
+// protoFor is GetPrototypeFromConstructor.
+func (m *Machine) protoFor(newTarget, fallback *Object) *Object {
 	if proto, ok := m.Get(newTarget, "prototype").(*Object); ok {
 		return proto
 	}
@@ -190,7 +190,7 @@ func (m *Machine) constructClosure(f *closure, args Args, newTarget *Object) *Ob
 	s.newTarget, s.this = newTarget, unset
 	derived := f.class != nil && f.class.derived
 	if !derived {
-		m.bindThis(s, m.NewObject(m.ProtoFor(newTarget, m.ObjectProto)))
+		m.bindThis(s, m.NewObject(m.protoFor(newTarget, m.ObjectProto)))
 	} else if f.class.implicit {
 		m.bindThis(s, m.construct(OrNull(f.proto), args, newTarget))
 	}

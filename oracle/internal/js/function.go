@@ -38,7 +38,7 @@ type native struct {
 func (m *Machine) newNative(name string, length int, call Func) *native {
 	f := m.slabs.natives.next()
 	f.name, f.length, f.call = name, length, call
-	m.Init(&f.Object, m.functionProto, f)
+	m.initObject(&f.Object, m.functionProto, f)
 	f.lazy = true
 	return f
 }
@@ -56,7 +56,7 @@ func (m *Machine) newHandler(handle func(Value) Value) *Object {
 func (m *Machine) newClosure(code *program.Function, s *scope, name string) *Object {
 	f := m.slabs.closures.next()
 	f.code, f.scope, f.name, f.strict = code, s, name, s.strict || code.Strict
-	m.Init(&f.Object, m.functionProto, f)
+	m.initObject(&f.Object, m.functionProto, f)
 	if code.Async || code.Generator {
 		f.proto = m.functionKinds[functionKind{code.Async, code.Generator}]
 	}

@@ -40,7 +40,7 @@ func (m *Machine) generatorProtoFor(code *program.Function) *Object {
 }
 
 func (m *Machine) newGenerator(f *closure, s *scope) Value {
-	o := m.NewObject(m.ProtoFor(&f.Object, m.generatorProtoFor(f.code)))
+	o := m.NewObject(m.protoFor(&f.Object, m.generatorProtoFor(f.code)))
 	if f.code.Async {
 		s.generator = &asyncGenerator{m: m, body: body{code: f.code, scope: s}}
 		o.Slot = s.generator

@@ -16,7 +16,7 @@ func (m *Machine) HostClass(name string, parent *Object, init func(o *Object, ar
 		if init == nil {
 			m.Refuse("new " + name)
 		}
-		o := m.NewObject(m.ProtoFor(newTarget, proto))
+		o := m.NewObject(m.protoFor(newTarget, proto))
 		init(o, args)
 		return o
 	})

@@ -11,7 +11,7 @@ func (m *Machine) installArray() {
 	m.arrayProto.proto = m.ObjectProto
 	class := m.globalClass("Array", 1, m.arrayProto, func(args Args, newTarget *Object) *Object {
 		a := m.NewArray(slices.Clone(args))
-		a.proto = m.ProtoFor(newTarget, m.arrayProto)
+		a.proto = m.protoFor(newTarget, m.arrayProto)
 		if len(args) == 1 && typeOf(args[0]) == "number" {
 			a.Slot.(*array).items = nil
 			m.put(a, "length", args[0])

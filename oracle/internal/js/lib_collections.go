@@ -80,7 +80,7 @@ func (m *Machine) collectionClass(name, adder string) *Object {
 	proto, keyed := m.NewObject(m.ObjectProto), adder == "set"
 	m.tag(proto, name)
 	m.globalClass(name, 0, proto, func(args Args, newTarget *Object) *Object {
-		o := m.NewObject(m.ProtoFor(newTarget, proto))
+		o := m.NewObject(m.protoFor(newTarget, proto))
 		if o.Slot = (&collection{proto: proto, index: map[Value]int{}}); !Nullish(args.At(0)) {
 			m.getIterator(args[0], false).each(func(item Value) {
 				if keyed {

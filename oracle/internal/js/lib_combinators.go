@@ -4,17 +4,18 @@ import "github.com/loopcheck/loopcheck/oracle/internal/step"
 
 // A combination is one call of Promise.all, allSettled, any or race.
 type combination struct {
-	m *Machine
+	m  *Machine
+	op step.Op
 	capability
 	results   []Value
 	remaining int
 }
 
 // combinator defines one of the four. They differ in the handlers that each item gets.
-func (m *Machine) combinator(name string, op step.Op, handlers func(*combination, step.Op) (onFulfilled, onRejected Value)) {
+func (m *Machine) combinator(name string, op step.Op, handlers func(*combination) (onFulfilled, onRejected Value)) {
 	m.Method(m.promise, name, 1, func(this Value, args Args) Value {
 		m.Note(op)
-		c := &combination{m: m, capability: m.newFullCapability(this), remaining: 1}
+		c := &combination{m: m, op: op, capability: m.newFullCapability(this), remaining: 1}
 		outcome := m.Try(func() Value {
 			resolve := m.NeedCallable(m.Get(this, "resolve"))
 			m.getIterator(args.At(0), false).each(func(item Value) {
@@ -24,14 +25,14 @@ func (m *Machine) combinator(name string, op step.Op, handlers func(*combination
 				if !ops.Has(step.ResolveSame) { // the program did not ask for this step
 					m.Ops.Remove(step.ResolveSame)
 				}
-				onFulfilled, onRejected := handlers(c, op)
+				onFulfilled, onRejected := handlers(c)
 				c.remaining++
 				m.Invoke(wrapped, "then", onFulfilled, onRejected)
 			})
 			if c.remaining--; c.remaining == 0 && op == step.Any {
 				m.Throw(m.newAggregateError(c.results))
 			} else if c.remaining == 0 && op != step.Race {
-				c.finish(op)
+				c.finish()
 			}
 			return nil
 		})
@@ -42,15 +43,15 @@ func (m *Machine) combinator(name string, op step.Op, handlers func(*combination
 	})
 }
 
-func (c *combination) finish(op step.Op) Value {
-	if op == step.Any {
+func (c *combination) finish() Value {
+	if c.op == step.Any {
 		return c.m.Call(c.reject, nil, c.m.newAggregateError(c.results))
 	}
 	return c.m.Call(c.resolve, nil, c.m.NewArray(c.results))
 }
 
 // element returns a handler that records the newest item's result, unless called is set.
-func (c *combination) element(op step.Op, called *bool, result func(Value) Value) Value {
+func (c *combination) element(called *bool, result func(Value) Value) Value {
 	i := len(c.results) - 1
 	return c.m.newHandler(func(v Value) Value {
 		if *called {
@@ -58,7 +59,7 @@ func (c *combination) element(op step.Op, called *bool, result func(Value) Value
 		}
 		*called, c.results[i] = true, result(v)
 		if c.remaining--; c.remaining == 0 {
-			return c.finish(op)
+			return c.finish()
 		}
 		return nil
 	})
@@ -66,20 +67,20 @@ func (c *combination) element(op step.Op, called *bool, result func(Value) Value
 
 func identity(v Value) Value { return v }
 
-func (c *combination) all(op step.Op) (onFulfilled, onRejected Value) {
-	return c.element(op, new(bool), identity), c.reject
+func (c *combination) all() (onFulfilled, onRejected Value) {
+	return c.element(new(bool), identity), c.reject
 }
 
-func (c *combination) any(op step.Op) (onFulfilled, onRejected Value) {
-	return c.resolve, c.element(op, new(bool), identity)
+func (c *combination) any() (onFulfilled, onRejected Value) {
+	return c.resolve, c.element(new(bool), identity)
 }
 
-func (c *combination) race(step.Op) (onFulfilled, onRejected Value) { return c.resolve, c.reject }
+func (c *combination) race() (onFulfilled, onRejected Value) { return c.resolve, c.reject }
 
-func (c *combination) allSettled(op step.Op) (onFulfilled, onRejected Value) {
+func (c *combination) allSettled() (onFulfilled, onRejected Value) {
 	called := new(bool)
 	as := func(status String, name string) Value {
-		return c.element(op, called, func(v Value) Value { return c.m.NewRecord(Field{"status", status}, Field{name, v}) })
+		return c.element(called, func(v Value) Value { return c.m.NewRecord(Field{"status", status}, Field{name, v}) })
 	}
 	return as("fulfilled", "value"), as("rejected", "reason")
 }

@@ -38,7 +38,7 @@ func (m *Machine) errorClass(name string, parent *Object) *Object {
 		first = 1
 	}
 	class := m.globalClass(name, first+1, proto, func(args Args, newTarget *Object) *Object {
-		e := m.NewObject(m.ProtoFor(newTarget, proto))
+		e := m.NewObject(m.protoFor(newTarget, proto))
 		e.Slot = errorSlot{}
 		if message := args.At(first); message != nil {
 			m.Define(e, "message", String(m.ToString(message)))

@@ -12,7 +12,7 @@ func (m *Machine) installObject() {
 	var class *native
 	class = m.globalClass("Object", 1, m.ObjectProto, func(args Args, newTarget *Object) *Object {
 		if newTarget != &class.Object {
-			return m.NewObject(m.ProtoFor(newTarget, m.ObjectProto))
+			return m.NewObject(m.protoFor(newTarget, m.ObjectProto))
 		}
 		return from(args.At(0))
 	})

@@ -41,7 +41,7 @@ func (m *Machine) constructPromise(args Args, newTarget *Object) *Object {
 	p := m.NewPromise()
 	if newTarget != m.promise {
 		m.Note(step.Species)
-		p.proto = m.ProtoFor(newTarget, m.promiseProto)
+		p.proto = m.protoFor(newTarget, m.promiseProto)
 	}
 	resolve, reject := p.resolvingFunctions()
 	m.Note(step.Executor)

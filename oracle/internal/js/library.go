@@ -106,7 +106,7 @@ func (m *Machine) primitiveClass(name string, convert func(Args) Value) (constru
 	proto = m.NewObject(m.ObjectProto)
 	f := m.globalClass(name, 1, proto, func(args Args, newTarget *Object) *Object {
 		o := m.toObject(convert(args))
-		o.proto = m.ProtoFor(newTarget, proto)
+		o.proto = m.protoFor(newTarget, proto)
 		return o
 	})
 	f.call = func(_ Value, args Args) Value { return convert(args) }

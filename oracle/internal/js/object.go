@@ -67,12 +67,12 @@ func This[T any](m *Machine, v Value) T {
 // NewObject returns an empty object.
 func (m *Machine) NewObject(proto *Object) *Object {
 	o := m.slabs.objects.next()
-	m.Init(o, proto, nil)
+	m.initObject(o, proto, nil)
 	return o
 }
 
-// Init sets up an object that is part of a larger struct.
-func (m *Machine) Init(o, proto *Object, slot any) {
+// initObject sets up an object that is part of a larger struct.
+func (m *Machine) initObject(o, proto *Object, slot any) {
 	m.Spend(objectWork)
 	o.proto, o.Slot, o.intrinsic = proto, slot, m.building
 }

@@ -47,7 +47,7 @@ type capability struct {
 func (m *Machine) NewPromise() *Promise {
 	p := m.slabs.promises.next()
 	p.m = m
-	m.Init(&p.Object, m.promiseProto, p)
+	m.initObject(&p.Object, m.promiseProto, p)
 	return p
 }
 

@@ -5,25 +5,25 @@ import (
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
 )
 
-// A Job is a microtask, with the number of jobs in a row that led to it.
+// A Job is a microtask, whose Depth counts the jobs in a row that led to it.
 type Job struct {
 	js.Job
-	Tick int
+	Depth int
 }
 
-// BeginJob marks the start of a callback that nothing may interrupt.
-func (l *Loop) BeginJob(op step.Op, tick int) {
+// beginJob marks the start of a callback that nothing may interrupt.
+func (l *Loop) beginJob(op step.Op, depth int) {
 	l.current.Job++
-	l.current.JobOp, l.current.Tick, l.jobWork = op, tick, l.Work
+	l.current.JobOp, l.current.Depth, l.jobWork = op, depth, l.Work
 }
 
 // BeginCallback marks the start of one of the current task's own callbacks.
-func (l *Loop) BeginCallback() { l.BeginJob(l.current.TaskOp, 0) }
+func (l *Loop) BeginCallback() { l.beginJob(l.current.TaskOp, 0) }
 
 // NewJob returns a job that follows from the current one.
 func (l *Loop) NewJob(job js.Job) Job {
 	l.Spend(10)
-	return Job{job, l.current.Tick + 1}
+	return Job{job, l.current.Depth + 1}
 }
 
 // Enqueue queues a microtask.
@@ -46,7 +46,7 @@ func (l *Loop) RunOldest(queue *[]Job) js.Completion {
 	job := (*queue)[0]
 	(*queue)[0], *queue = Job{}, (*queue)[1:]
 	l.At = job.At
-	l.BeginJob(job.Op, job.Tick)
+	l.beginJob(job.Op, job.Depth)
 	l.Note(job.Op)
 	return l.Try(func() js.Value { job.Run(); return nil })
 }

@@ -41,8 +41,10 @@ type Driver interface {
 type Line struct {
 	Text string
 	// Turn and Job number the task and the callback within the run.
-	Turn, Job, Tick int
-	TaskOp, JobOp   step.Op
+	Turn, Job int
+	// Depth is that of the job, and 0 in a task's own callback.
+	Depth         int
+	TaskOp, JobOp step.Op
 }
 
 // Settings are the conditions of one run.

@@ -1,6 +1,8 @@
 package loop
 
 import (
+	"cmp"
+
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
 	"github.com/loopcheck/loopcheck/program"
@@ -22,9 +24,9 @@ type Task struct {
 	Run   func()
 }
 
-// Before reports whether the idealised run takes t before other.
-func (t *Task) Before(other *Task) bool {
-	return t.Due < other.Due || t.Due == other.Due && t.Serial < other.Serial
+// Compare orders tasks as the idealised run takes them.
+func (t *Task) Compare(other *Task) int {
+	return cmp.Or(cmp.Compare(t.Due, other.Due), cmp.Compare(t.Serial, other.Serial))
 }
 
 // Inert reports whether running t now or later makes no difference.
@@ -45,6 +47,6 @@ func (l *Loop) runTask(t *Task) {
 	l.turnWork, l.At = l.Work, t.At
 	l.current.Turn++
 	l.current.TaskOp = t.Op
-	l.BeginJob(t.Op, 0)
+	l.beginJob(t.Op, 0)
 	t.Run()
 }

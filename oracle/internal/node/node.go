@@ -52,6 +52,10 @@ const (
 // With it a timer of 1 ms is due by then, as it mostly is.
 const startUp = 1
 
+// Slivers of a millisecond, by which the idealised run takes first the timers that are
+// due, then the immediates, and only then a timer from a repeated phase.
+const afterDue, afterImmediates = 0.001, 0.002
+
 // New returns the Node host for a loop.
 func New(l *loop.Loop) loop.Host { return &host{Loop: l} }
 
@@ -114,7 +118,7 @@ func (h *host) Ready(ready []*loop.Task) []*loop.Task {
 	}
 	ready = append(ready, h.reads...)
 	if !h.rechecks && len(h.immediates) > 0 {
-		h.immediates[0].Due = h.Now + 0.001 // after all that is due
+		h.immediates[0].Due = h.Now + afterDue
 		ready = append(ready, &h.immediates[0].Task)
 	}
 	return ready

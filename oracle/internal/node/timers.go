@@ -196,7 +196,7 @@ func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
 			}
 			ready = append(ready, &t.Task)
 		} else if repeatedPhase && !list.blocked {
-			t.Due = max(t.deadline, h.Now+0.002) // the idealised run takes the immediates first
+			t.Due = max(t.deadline, h.Now+afterImmediates)
 			ready = append(ready, &t.Task)
 		}
 	}

@@ -19,6 +19,7 @@ func (h *host) dispatchEvent(at holder, args js.Args) js.Value {
 	return js.Bool(!e.cancelled)
 }
 
+// dispatch follows https://dom.spec.whatwg.org/#concept-event-dispatch
 func (h *host) dispatch(e *event, at holder) {
 	path := []*target{at.asTarget()}
 	for n, _ := at.(*node); n != nil; n = n.parent {
@@ -30,30 +31,34 @@ func (h *host) dispatch(e *event, at holder) {
 	}
 	e.target = path[0].object
 	for _, t := range slices.Backward(path[1:]) {
-		h.invoke(e, t, capturing, true)
+		h.invoke(e, t, capturing, capturingOnly)
 	}
 	if _, inTree := at.(*node); !inTree && path[0].captures(e.kind) && h.Deviates(program.CaptureNotFirst) {
-		h.invoke(e, path[0], atTarget, true, false)
+		h.invoke(e, path[0], atTarget, bothKinds)
 	} else {
-		h.invoke(e, path[0], atTarget, true)
-		h.invoke(e, path[0], atTarget, false)
+		h.invoke(e, path[0], atTarget, capturingOnly)
+		h.invoke(e, path[0], atTarget, plainOnly)
 	}
 	for _, t := range path[1:] {
 		if e.bubbles {
-			h.invoke(e, t, bubbling, false)
+			h.invoke(e, t, bubbling, plainOnly)
 		}
 	}
 	e.phase, e.current, e.stopped, e.stoppedNow = notDispatched, nil, false, false
 }
 
+func capturingOnly(l *listener) bool { return l.capture }
+func plainOnly(l *listener) bool     { return !l.capture }
+func bothKinds(*listener) bool       { return true }
+
 // invoke runs one target's listeners for one pass of a dispatch.
-func (h *host) invoke(e *event, t *target, phase phase, captures ...bool) {
+func (h *host) invoke(e *event, t *target, phase phase, takes func(*listener) bool) {
 	if h.Spend(1 + len(t.listeners)); e.stopped {
 		return
 	}
 	e.phase, e.current = phase, t.object
 	for _, l := range t.listeners {
-		if l.kind != e.kind || !slices.Contains(captures, l.capture) || l.removed || e.stoppedNow {
+		if l.kind != e.kind || !takes(l) || l.removed || e.stoppedNow {
 			continue
 		}
 		if l.once {
@@ -62,9 +67,9 @@ func (h *host) invoke(e *event, t *target, phase phase, captures ...bool) {
 		if !e.trusted || e.kind == "click" {
 			h.Note(step.Listener)
 		}
-		e.quiet = l.passive
+		e.inPassive = l.passive
 		h.call(func() js.Value { h.notify(l, e); return nil })
-		e.quiet = false
+		e.inPassive = false
 	}
 }
 

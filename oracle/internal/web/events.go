@@ -33,9 +33,9 @@ type event struct {
 	bubbles, cancelable bool
 	trusted, isError    bool
 
-	target, current                       *js.Object
-	phase                                 phase
-	cancelled, stopped, stoppedNow, quiet bool
+	target, current                           *js.Object
+	phase                                     phase
+	cancelled, stopped, stoppedNow, inPassive bool
 }
 
 type phase uint8
@@ -208,7 +208,7 @@ func (h *host) installEventClasses() {
 	})
 }
 
-func (e *event) cancel() { e.cancelled = e.cancelled || e.cancelable && !e.quiet }
+func (e *event) cancel() { e.cancelled = e.cancelled || e.cancelable && !e.inPassive }
 
 // newEvent returns an event that the host itself fires.
 func (h *host) newEvent(kind string, fields ...js.Field) *event {

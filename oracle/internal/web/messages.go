@@ -53,7 +53,7 @@ func (h *host) installMessages() {
 		if origin := args.At(1); len(args) > 2 || origin != nil && origin != js.String("*") && origin != js.String("/") {
 			h.Refuse("postMessage with an origin other than * or with a transfer")
 		}
-		h.post(&h.messages, step.WindowMessage, &h.window, h.message(args))
+		h.post(&h.sources[postedMessages], step.WindowMessage, &h.window, h.message(args))
 		return nil
 	})
 }

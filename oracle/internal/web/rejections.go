@@ -29,7 +29,7 @@ func (h *host) TrackRejection(p *js.Promise, handled bool) {
 		r.fresh = append(r.fresh, p)
 	} else if r.outstanding[p] {
 		delete(r.outstanding, p)
-		h.queue(&h.domTasks, step.HandledLate, 0, nil, func() { h.fireRejection("rejectionhandled", p) })
+		h.queue(&h.sources[domManipulation], step.HandledLate, 0, nil, func() { h.fireRejection("rejectionhandled", p) })
 	}
 }
 
@@ -53,7 +53,7 @@ func (h *host) notifyAboutRejections() {
 		h.Note(step.Unhandled)
 		return
 	}
-	h.queue(&h.domTasks, step.Unhandled, 0, nil, func() {
+	h.queue(&h.sources[domManipulation], step.Unhandled, 0, nil, func() {
 		for _, p := range list {
 			if !p.Handled() {
 				h.fireRejection("unhandledrejection", p)

@@ -8,13 +8,20 @@ import (
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
 )
 
+// The task sources that are plain queues. A new one needs only its name here.
+const (
+	domManipulation = iota
+	postedMessages
+	sourceCount
+)
+
 func (h *host) Ready(ready []*loop.Task) []*loop.Task {
 	if ready = h.signalTimers.ready(h.readyPorts(ready)); h.AnyTimerOrder {
 		ready = h.timers.all(ready)
 	} else {
 		ready = h.timers.ready(ready)
 	}
-	for _, source := range [...][]*loop.Task{h.domTasks, h.messages} {
+	for _, source := range h.sources {
 		ready = append(ready, source[:min(1, len(source))]...)
 	}
 	ready = append(ready, h.loose...)
@@ -29,7 +36,7 @@ func (h *host) Ready(ready []*loop.Task) []*loop.Task {
 }
 
 func (h *host) Pending() ([]*loop.Task, []loop.Job) {
-	tasks := h.timers.all(h.signalTimers.all(slices.Concat(h.domTasks, h.messages, h.loose)))
+	tasks := h.timers.all(h.signalTimers.all(append(slices.Concat(h.sources[:]...), h.loose...)))
 	for _, p := range h.ports {
 		tasks = append(tasks, p.queue...)
 	}

@@ -39,15 +39,16 @@ type page struct {
 	timers, signalTimers timerList
 	nesting              nesting
 	active               map[int32]*timer
-	// domTasks and messages are sources, and each of loose is a source of its own.
-	domTasks, messages, loose []*loop.Task
-	ports                     []*port
-	frames                    frames
-	rejections                rejections
-	observers                 observers
-	document                  *node
-	storage                   map[string]string
-	clicks                    int
+	// Each of sources is in order, and each of loose is a source of its own.
+	sources    [sourceCount][]*loop.Task
+	loose      []*loop.Task
+	ports      []*port
+	frames     frames
+	rejections rejections
+	observers  observers
+	document   *node
+	storage    map[string]string
+	clicks     int
 }
 
 // New returns the web host for a loop.
