@@ -52,6 +52,8 @@ var webOrders = []orders{
 	{"no clamp at depth 5", `nest(5, () => { setTimeout(A, 3); setTimeout(B, 0); })`, legal("B A", "A B"), nil},
 	{"the clamp at depth 6", `nest(6, () => { setTimeout(A, 3); setTimeout(B, 0); })`, legal("A B"), illegal{"B A": oracle.TimerOrder}},
 	{"a microtask is at depth 0", `nest(9, () => queueMicrotask(() => { setTimeout(A, 3); setTimeout(B, 0); }))`, legal("B A", "A B"), nil},
+	{"an interval's depth is open after its microtasks", `let n = 0; nest(6, () => { const id = setInterval(() => {
+		if (n++) { clearInterval(id); setTimeout(A, 3); setTimeout(B, 0); } else queueMicrotask(() => {}); }); })`, legal("A B", "B A"), nil},
 	{"timers and messages are free", `setTimeout(A); post(B)`, legal("A B", "B A"), nil},
 	{"ports share one queue", `post(A); post(B)`, legal("A B"), illegal{"B A": oracle.MessageOrder}},
 	{"window messages keep their order", `onmessage = e => console.log(e.data); postMessage('A', '*'); postMessage('B', '*')`,
@@ -69,6 +71,8 @@ var webOrders = []orders{
 		legal("A M"), illegal{"M A": oracle.JobOrder}},
 	{"but after the signal's listeners", `const c = new AbortController(); fetch('/', { signal: c.signal }).catch(A);
 		c.signal.onabort = () => queueMicrotask(M); c.abort()`, legal("M A"), illegal{"A M": oracle.JobOrder}},
+	{"an abort may miss the read of a body", `const c = new AbortController();
+		fetch('/', { signal: c.signal }).then(r => { r.text().then(A, B); c.abort(); })`, legal("B", "A"), nil},
 	{"positions come in any order", `const g = navigator.geolocation; g.getCurrentPosition(A); g.getCurrentPosition(B)`, legal("A B", "B A"), nil},
 	{"signals time out in order", `AbortSignal.timeout(1).onabort = A; AbortSignal.timeout(1).onabort = B`, legal("A B"), illegal{"B A": oracle.TimerOrder}},
 	{"signals and timers are free", `setTimeout(A, 1); AbortSignal.timeout(5).onabort = B`, legal("A B", "B A"), nil},
@@ -110,6 +114,7 @@ var nodeOrders = []orders{
 		legal("A B M", "A M B", "B A M"), nil},
 	{"and from a file's callback", `require('fs').readFile(__filename, () => { setTimeout(A); setImmediate(B); })`,
 		legal("B A"), illegal{"A B": oracle.PhaseOrder}},
+	{"a file may be read at any time", `require('fs').readFile(__filename, A); setImmediate(B)`, legal("B A", "A B"), nil},
 	{"immediates run as a batch", `setImmediate(() => { A(); setImmediate(C); process.nextTick(M); }); setImmediate(B)`,
 		legal("A M B C"), illegal{"A M C B": oracle.PhaseOrder, "A B M C": oracle.MicrotaskCheckpoint}},
 	{"a list runs all that is due", `setTimeout(A, 20); busy(15); setTimeout(B, 10); setTimeout(C, 20); busy(40)`,
