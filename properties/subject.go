@@ -49,11 +49,10 @@ func (s *session) judge(p *program.Program, trace program.Trace) outcome {
 // An executor runs scripts, in one of the engine's two ways.
 type executor func(context.Context, []runners.Script) ([]program.Trace, error)
 
-// replayEach runs each script by itself, as a user would.
+// replayEach runs each script by itself, as a user would. The runner bounds how many run at once.
 func (s *session) replayEach(ctx context.Context, scripts []runners.Script) ([]program.Trace, error) {
 	traces := make([]program.Trace, len(scripts))
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
 	// Busy-waits on every core would starve the engine's own threads, and hide their races.
 	if scripts[0].Uses.Has(program.LongTasks) {
 		group.SetLimit(max(1, runtime.GOMAXPROCS(0)/2))

@@ -3,6 +3,7 @@ package properties
 import (
 	"context"
 	"runtime"
+	"slices"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -100,13 +101,18 @@ const shortLines, mostSamples, mostRaceSamples = 4, 1, 4
 func (s *session) nextSpare() *failure {
 	for _, c := range s.causes {
 		wanted := c.samples < mostSamples || c.Race() && c.samples < mostRaceSamples
-		if f := c.spare; f != nil && wanted && c.Lines() > shortLines && !c.Known && c.symptom.rule != oracle.Hang {
+		if f := c.spare; f != nil && wanted && c.Lines() > shortLines && !c.Known && c.symptom.rule != oracle.Hang && !s.outshone(c) {
 			c.spare = nil
 			c.samples++
 			return f
 		}
 	}
 	return nil
+}
+
+// outshone reports whether a short finding accounts for c, and so is shown in its place.
+func (s *session) outshone(c *cause) bool {
+	return slices.ContainsFunc(s.causes, func(other *cause) bool { return other.Lines() <= shortLines && other.AccountsFor(c.Finding) })
 }
 
 // examine finds the cause of a failure and records it, as far as ctx leaves time to.
