@@ -60,7 +60,7 @@ func Judge(p *program.Program, host program.Host, trace program.Trace, allowed p
 			return j, err
 		}
 		if j.Verdict != Violates {
-			s.settings.Deviations = j.Deviations
+			s.settings.Deviations = j.Deviations | allowed&program.NoClamp // a clamp that is not due makes nothing early
 			return Judgement{Verdict: Violates, Deviations: j.Deviations, Ops: j.Ops, Violation: s.earlyTimer(trace, at)}, nil
 		}
 	}

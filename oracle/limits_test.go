@@ -37,6 +37,8 @@ func TestRefusals(t *testing.T) {
 		`require('http')`:                                      "the module http is not modelled",
 		`process.nextTick(() => setTimeout(() => {}).unref())`: "Timeout.unref is not modelled",
 
+		`console.log({ __proto__: Error.prototype, get name() { console.log(1); } })`: "printing from a getter",
+
 		`(function f() { f(); })()`:                               "calls nested deeper than the limit",
 		`(async function f() { await f(); })()`:                   "calls nested deeper than the limit",
 		`const a = []; a[0] = a; '' + a`:                          "nested deeper than the limit",

@@ -261,3 +261,14 @@ func TestOnePassSkipsAListenerAddedWhileCapturing(t *testing.T) {
 		t.Errorf("judged %v, %v", j.Verdict, err)
 	}
 }
+
+func TestAnEngineThatNeedNotClampIsNotEarlyByTheClamp(t *testing.T) {
+	p := parse(t, helpers+`(function nest(n) { if (n) setTimeout(nest, 0, n - 1); else setTimeout(A), queueMicrotask(() => setTimeout(B)); })(7)`)
+	predicted, _ := oracle.Predict(p, program.Web) // B, and then the clamped A
+	trace := program.Trace{Lines: predicted.Lines, Stamps: []float64{1, 1}}
+	for allowed, want := range map[program.Deviations]oracle.Rule{0: oracle.TimerEarly, program.NoClamp: oracle.TimerOrder} {
+		if j, err := oracle.Judge(p, program.Web, trace, allowed); err != nil || j.Violation == nil || j.Violation.Rule != want {
+			t.Errorf("with %q: %+v, %v", allowed, j.Violation, err)
+		}
+	}
+}

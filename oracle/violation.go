@@ -26,7 +26,7 @@ func (s *search) earlyTimer(trace program.Trace, at int) *Violation {
 	v := &Violation{Rule: TimerEarly, Legal: at, Expected: trace.Lines}
 	reason := "before its timer's delay had passed"
 	if s.fitsAnyTimerOrder(goal{lines: trace.Lines, stamps: trace.Stamps}) {
-		v.Rule, reason = TimerOrder, "so its timer passed an earlier one that prints nothing"
+		v.Rule, reason = TimerOrder, "which fits only if timers ran out of order"
 	}
 	v.Summary = fmt.Sprintf("%q was printed after %.1f ms, %s", trace.Lines[at], trace.Stamps[at], reason)
 	return v

@@ -19,6 +19,9 @@ var formatSpecifier = regexp.MustCompile(`%[sdifoOjc%]`)
 
 // Log is console.log.
 func (m *Machine) Log(_ Value, args Args) Value {
+	if m.showing { // Announces relies on a line coming before anything else that is printed
+		m.Refuse("printing from a getter of a value that is being printed")
+	}
 	first, isText := args.At(0).(String)
 	if isText && len(args) == 1 {
 		m.host.Print(string(m.newString(string(first))))
@@ -27,6 +30,8 @@ func (m *Machine) Log(_ Value, args Args) Value {
 	if strings.Contains(string(first), "%") && formatSpecifier.MatchString(string(first)) {
 		m.Refuse("a % placeholder in console.log")
 	}
+	m.showing = true
+	defer func() { m.showing = false }()
 	text := make([]byte, 0, 64)
 	for i, arg := range args {
 		if i > 0 {

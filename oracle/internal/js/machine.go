@@ -74,6 +74,7 @@ type run struct {
 	allowance  int
 	running    *activation
 	depth      int
+	showing    bool       // console.log is reading its arguments
 	abrupt     Completion // what the current panic carries, if JavaScript can catch it
 	undo       []savedObject
 	coroutines []*coroutine

@@ -128,6 +128,7 @@ func (m *Machine) own(o *Object, key string) *property {
 // lookup finds a property along the prototype chain.
 func (m *Machine) lookup(o *Object, key string) *property {
 	var partial *string
+	start := o
 	for ; o != nil; o = o.proto {
 		if p := m.own(o, key); p != nil {
 			return p
@@ -138,10 +139,16 @@ func (m *Machine) lookup(o *Object, key string) *property {
 		partial = cmp.Or(partial, o.partial)
 		m.Spend(1)
 	}
-	if partial != nil && key != "then" && key != "toJSON" && key != toPrimitiveKey && key != hasInstanceKey {
+	if partial != nil && key != "then" && key != "toJSON" && key != toPrimitiveKey && key != hasInstanceKey && !pastTheEnd(start, key) {
 		m.Refuse(*partial + "." + keyName(key))
 	}
 	return nil
+}
+
+// pastTheEnd reports whether a key that o lacks is an index, and o a list.
+func pastTheEnd(o *Object, key string) bool {
+	_, isIndex := arrayIndex(key)
+	return isIndex && o.find("length") != nil
 }
 
 func keyName(key string) string {

@@ -227,7 +227,6 @@ func (h *host) newList(nodes []*node) *js.Object {
 	for i, n := range nodes {
 		h.Define(list, strconv.Itoa(i), n.object)
 	}
-	h.Define(list, strconv.Itoa(len(nodes)), nil)
 	h.Define(list, "length", js.Number(len(nodes)))
 	return list
 }
