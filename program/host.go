@@ -1,5 +1,7 @@
 package program
 
+import "fmt"
+
 import "slices"
 
 // A Host is the environment around the language: its APIs and its event loop.
@@ -10,6 +12,14 @@ const (
 	Web  Host = "web"
 	Node Host = "node"
 )
+
+// UnmarshalText reads the name of a host, or nothing for none.
+func (h *Host) UnmarshalText(text []byte) error {
+	if *h = Host(text); *h != "" && *h != Web && *h != Node {
+		return fmt.Errorf("unknown host %q: choose from web, node", text)
+	}
+	return nil
+}
 
 // Features returns every feature that programs for the host may use.
 func (h Host) Features() Features {

@@ -60,6 +60,9 @@ func (c Campaign) begin(ctx context.Context, runner runners.Runner) (*session, e
 	if asked := cmp.Or(c.Features, wanted); !present.Has(asked&^program.Sync) && asked != program.Sync {
 		return nil, fmt.Errorf("%s has none of these features on the %s host: %v", s.info.Name, s.host, asked&^program.Sync)
 	}
+	if wanted != s.host.Features() { // the other host's features were asked for by name, and not as part of all
+		wanted |= c.Features
+	}
 	s.began = time.Now() // after the probes, which a slow transformer could spend all the time on
 	s.engine = result.Engine{Name: s.info.Name, Version: s.info.Version, Host: s.host,
 		Features: present, Unsupported: wanted &^ present, Deviations: map[program.Deviations]int{}}

@@ -71,6 +71,8 @@ func (c checkCommand) Validate() error {
 		return errors.New("--programs must be at least 1")
 	case c.Repeat > 10_000 || c.Jobs > 1024:
 		return errors.New("--repeat can be at most 10000, and --jobs 1024")
+	case c.Start > math.MaxInt/2:
+		return errors.New("--start is too large")
 	case c.Shard.Count > 1 && c.Seed == nil:
 		return errors.New("--shard needs --seed, so that all shards split the same campaign")
 	case c.Name != "" && len(c.Engine)+min(1, len(c.Exec)) != 1:
@@ -102,6 +104,9 @@ func (c checkCommand) Run() error {
 	campaign, err := c.campaign()
 	if err != nil {
 		return err
+	}
+	if len(c.Files) > 0 && (c.Programs != nil || c.Duration != 0 || c.Start != 0 || c.Features != 0 || c.Shard.Count > 1) {
+		remark("note: --programs, --duration, --start, --features and --shard have no effect on files")
 	}
 	files := make([]properties.File, len(c.Files))
 	for i, path := range c.Files {

@@ -17,7 +17,7 @@ const maxTextSize = 32 << 20
 const stdinName = "<stdin>"
 
 type hostFlag struct {
-	Host program.Host `enum:"web,node," default:"" placeholder:"web|node" help:"The event loop to judge by. The default is node for Node's APIs and the engines that have them, and otherwise web."`
+	Host program.Host `placeholder:"web|node" help:"The event loop to judge by. The default is node for Node's APIs and the engines that have them, and otherwise web."`
 }
 
 // programFlags are those of a command that runs one file on the oracle.

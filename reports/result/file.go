@@ -63,9 +63,6 @@ func (r Run) check() error {
 		if e.Name == "" || e.Seconds < 0 || min(e.Programs, e.Conforming, e.Deviating, e.Violating, e.Undecided) < 0 {
 			return errors.New("an engine has no name, or a count below zero")
 		}
-		if e.Host != "" && e.Host != program.Web && e.Host != program.Node {
-			return fmt.Errorf("the host %q is neither web nor node", e.Host)
-		}
 	}
 	return nil
 }
