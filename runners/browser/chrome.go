@@ -32,9 +32,9 @@ const (
 		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.AbortRemovesTwin | program.V8
 	// realTime is the features that do not work on a virtual clock.
 	realTime = program.LongTasks | program.Frames | program.Fetch | program.Geolocation | program.Clicks
-	// batchFlags has V8 parse a program once, since nearly every function of it runs, and runs in
-	// no other batch. A lazy source position costs another parse at each rejection. Every core is busy already.
-	batchFlags = "--no-lazy --no-lazy-eval --no-enable-lazy-source-positions --no-compilation-cache --single-threaded"
+	// Chrome asks for a source position at each rejection, and a lazy one costs another
+	// parse. Every core is busy already.
+	batchFlags = harness.EagerV8 + " --no-enable-lazy-source-positions --single-threaded"
 )
 
 var chromeNames = []string{

@@ -14,6 +14,10 @@ import (
 // Drain names the global function with which a prelude runs its fake clock.
 const Drain = "loopcheckDrain"
 
+// EagerV8 holds the flags with which V8 parses a program only once. Nearly every function
+// of it runs, and runs in no other batch.
+const EagerV8 = "--no-lazy --no-compilation-cache --no-lazy-eval"
+
 //go:embed js
 var files embed.FS
 
@@ -50,7 +54,7 @@ func Page(prelude string) string {
 
 // Server returns the script of a Node process that serves chunks.
 func Server(prelude string) string {
-	return link(fmt.Sprintf("serveNode(global, %v)", config{Host: program.Node, Prelude: prelude}), "harness", "chunks", "timers", "node", "node_chunks")
+	return link(fmt.Sprintf("serveNode(global, %v, %q)", config{Host: program.Node, Prelude: prelude}, EagerV8), "harness", "chunks", "timers", "node", "node_chunks")
 }
 
 // A config is what the harness needs to know of the whole run.

@@ -49,11 +49,12 @@ function nodeChunkHost(global, config) {
 
 // serveNode runs chunks from standard input, each after its length in ten digits. It
 // reads while blocking, so that the pipe does not keep the loop from being idle.
-function serveNode(global, config) {
+function serveNode(global, config, v8Flags) {
   const { readSync, writeSync } = require('fs');
   const { Buffer, process } = global;
   const host = nodeChunkHost(global, config);
   let unsent = '';
+  require('v8').setFlagsFromString(v8Flags);
 
   function flush() {
     const bytes = Buffer.from(unsent);
