@@ -40,3 +40,13 @@ func TestStockGojaLoopShowsItsFaults(t *testing.T) {
 		t.Errorf("%d restarts", restarts)
 	}
 }
+
+func TestGojaScriptsLeaveNothingBehind(t *testing.T) {
+	for _, name := range []string{"goja", "goja-nodejs"} {
+		runner, witness := enginetest.Open(t, name), newSample(t, name, "console.log(typeof left);", "undefined")
+		for _, source := range []string{"left = 1;", "setTimeout(() => { this.left = 1; });", "console.log = () => {};"} {
+			witness.check(t, run(t, runner, newSample(t, "", source, ""), witness)[1])
+			checkAll(t, runner, witness, witness) // in the loops that are kept between batches
+		}
+	}
+}

@@ -40,6 +40,14 @@ type realm struct {
 	start float64
 	// stopped holds why the run was cut short.
 	stopped atomic.Pointer[batch.Failure]
+	// before and after are the footprints around the last bundled script.
+	before, after footprint
+}
+
+// A footprint shows the changes that no feature tells of, such as an assignment to an undeclared name.
+type footprint struct {
+	globals int
+	log     *js.Object
 }
 
 func newRealm(vm *js.Runtime) *realm {
@@ -124,8 +132,20 @@ func (r *realm) record(loop func()) (trace program.Trace) {
 	}()
 	r.trace, r.start = program.Trace{}, r.clock()
 	loop()
+	r.after = r.footprint()
 	return trace
 }
+
+func (r *realm) footprint() (f footprint) {
+	f.globals = len(r.vm.GlobalObject().GetOwnPropertyNames())
+	if console, ok := r.vm.Get("console").(*js.Object); ok {
+		f.log, _ = console.Get("log").(*js.Object)
+	}
+	return f
+}
+
+// reusable reports whether the last script ended by itself, and left the realm as it found it.
+func (r *realm) reusable() bool { return r.stopped.Load() == nil && r.after == r.before }
 
 // drain calls the prelude's hook for a fake clock, and reports whether to go on.
 func (r *realm) drain() bool {

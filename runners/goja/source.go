@@ -68,6 +68,7 @@ func (r *realm) load(s source) (start func(id int)) {
 			must(call(must(r.vm.RunProgram(s.code)), r.vm.ToValue(define)))
 		}
 		r.set(r.vm.GlobalObject(), mainName, must(call(enclosures[int64(id)], r.vm.Get("console"), r.vm.Get("alert"))))
+		r.before = r.footprint()
 		_, _ = r.vm.RunProgram(callMain)
 	}
 }

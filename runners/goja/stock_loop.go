@@ -95,7 +95,7 @@ func (l *stockLoop) run(ctx context.Context, prelude *js.Program, code source, i
 
 // clean reports whether the last script ended with nothing left, by our count and by the loop's own.
 func (l *stockLoop) clean() bool {
-	return l.stopped.Load() == nil && l.timers.Load() == 0 && l.events.Stop() == 0
+	return l.reusable() && l.timers.Load() == 0 && l.events.Stop() == 0
 }
 
 // guard turns a Go panic in function into a crash, before it unwinds the loop. A loop

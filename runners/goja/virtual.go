@@ -48,7 +48,7 @@ func (e virtualEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Tr
 			}
 		}
 		traces[i] = shared.run(id)
-		if i == len(traces)-1 || traces[i].End != program.Idle || needsOwnRuntime(chunk.Scripts[i], e.prelude) {
+		if i == len(traces)-1 || !shared.reusable() || needsOwnRuntime(chunk.Scripts[i], e.prelude) {
 			shared.close()
 			shared = nil
 		}
@@ -69,8 +69,9 @@ func (e virtualEngine) Replay(ctx context.Context, script runners.Script) (progr
 
 // A session is a runtime with its loop, under a watchdog.
 type session struct {
-	run   func(id int) program.Trace
-	close func()
+	run      func(id int) program.Trace
+	reusable func() bool
+	close    func()
 }
 
 func (e virtualEngine) open(ctx context.Context, code source, patience time.Duration) (*session, error) {
@@ -86,6 +87,7 @@ func (e virtualEngine) open(ctx context.Context, code source, patience time.Dura
 			watchdog.Reset(patience)
 			return loop.run(func() { start(id) })
 		},
+		reusable: loop.reusable,
 		close: func() {
 			watchdog.Stop()
 			detach()
