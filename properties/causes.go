@@ -64,6 +64,10 @@ func (c *cause) explains(f *failure) bool {
 	return c.symptom == f.symptom() && f.Ops.Has(c.operation)
 }
 
+// isFluke reports whether f, which c was found from, is a crash or a hang that did not
+// recur, and so says nothing of the program.
+func (c *cause) isFluke(f *failure) bool { return c.Repeats == 0 && f.trace.End != program.Idle }
+
 // fits reports whether a failure takes every step that the fault needs.
 func (c *cause) fits(f *failure) bool { return c.needs.Without(f.Ops) == oracle.Ops{} }
 

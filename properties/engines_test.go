@@ -2,6 +2,7 @@ package properties_test
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"os"
 	"runtime/debug"
@@ -11,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/loopcheck/loopcheck/corpus"
 	"github.com/loopcheck/loopcheck/gen"
 	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/program"
@@ -122,6 +124,31 @@ func TestAHangThatDoesNotRecurIsNoFinding(t *testing.T) {
 	}
 }
 
+// A stallingRunner seems to hang once, on its first batch after the probes.
+type stallingRunner struct {
+	runners.Runner
+	stalled atomic.Bool
+}
+
+func (r *stallingRunner) Run(ctx context.Context, batch []runners.Script) ([]program.Trace, error) {
+	if len(batch) == 1 && !r.stalled.Swap(true) {
+		return []program.Trace{{End: program.Hung}}, nil
+	}
+	return r.Runner.Run(ctx, batch)
+}
+
+func TestAHangOfAStoredFindingMustRecur(t *testing.T) {
+	earlier := []result.Finding{{Rule: string(oracle.JobOrder), Operation: "then", Source: "console.log(1);"}}
+	campaign := properties.Campaign{Programs: 1, Features: program.Core, NoCorpus: true, Earlier: earlier}
+	if got := run(t, campaign, &stallingRunner{Runner: enginetest.Open(t, "goja")}); len(got.Findings)+len(got.Passed) > 0 {
+		t.Errorf("found %+v, passed %q", got.Findings, got.Passed)
+	}
+}
+
+func FuzzAHangMustRecur(f *testing.F) {
+	properties.Campaign{Features: program.Core}.Fuzz(f, &stallingRunner{Runner: enginetest.Open(f, "goja")})
+}
+
 // An unsteadyRunner prints the same in each repeat of a program, but from the second on with no time passing.
 type unsteadyRunner struct{ runners.Runner }
 
@@ -140,5 +167,23 @@ func TestEveryRepeatIsJudged(t *testing.T) {
 	got := run(t, campaign, unsteadyRunner{enginetest.Open(t, "goja")})
 	if !slices.ContainsFunc(got.Findings, func(f result.Finding) bool { return f.Rule == string(oracle.TimerEarly) && f.Race() }) {
 		t.Errorf("%+v, %+v", got.Counts, got.Findings)
+	}
+}
+
+// A refusingRunner can replay nothing, as when a transformer refuses the script.
+type refusingRunner struct{ runners.Runner }
+
+func (refusingRunner) Replay(context.Context, runners.Script) (program.Trace, error) {
+	return program.Trace{}, errors.ErrUnsupported
+}
+
+func TestAScriptThatWasNotRunIsNotJudged(t *testing.T) {
+	puzzles, err := corpus.All()
+	if err != nil {
+		t.Fatal(err)
+	}
+	answers, err := properties.RunPuzzles(t.Context(), refusingRunner{enginetest.Open(t, "goja")}, puzzles, true)
+	if !errors.Is(err, errors.ErrUnsupported) || len(answers) > 0 {
+		t.Errorf("%d answers, %v", len(answers), err)
 	}
 }

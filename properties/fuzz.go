@@ -98,6 +98,9 @@ func (s *session) checkOne(ctx context.Context, p *program.Program) (report stri
 	ctx, cancel := context.WithTimeout(ctx, fuzzShrinkTime)
 	defer cancel()
 	c, err := s.investigate(ctx, f)
+	if ctx.Err() == nil && c.isFluke(f) {
+		return "", err
+	}
 	if s.Known.accepts(s.info.Name, c.ID()) || slices.ContainsFunc(s.causes, func(known *cause) bool { return known.AccountsFor(c.Finding) }) {
 		return "", err
 	}

@@ -68,7 +68,7 @@ func (s *session) replayFinding(ctx context.Context, id, source string, known bo
 
 func (s *session) examineStored(ctx context.Context, f *failure, id string, known bool) error {
 	c, err := s.investigate(ctx, f)
-	if err != nil || ctx.Err() != nil {
+	if err != nil || ctx.Err() != nil || c.isFluke(f) {
 		return cmp.Or(err, ctx.Err())
 	}
 	if operation, sameRule := strings.CutPrefix(id, c.Rule+"/"); sameRule {

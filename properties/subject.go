@@ -78,7 +78,10 @@ func runEach(ctx context.Context, run executor, subjects []*subject, times int) 
 		}
 	}
 	traces, err := run(ctx, scripts)
-	return slices.Collect(slices.Chunk(traces, times)), err
+	if err != nil {
+		return nil, err
+	}
+	return slices.Collect(slices.Chunk(traces, times)), nil
 }
 
 // worst judges some runs of a subject, and returns the worst outcome.

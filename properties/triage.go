@@ -9,7 +9,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/loopcheck/loopcheck/oracle"
-	"github.com/loopcheck/loopcheck/program"
 )
 
 // overtime is how long a timed campaign goes on examining failures after its time is up.
@@ -122,9 +121,9 @@ func (s *session) examine(ctx context.Context, f *failure) error {
 	switch {
 	case ctx.Err() != nil:
 		s.waiting, err = append(s.waiting, f), nil
-	case c.Repeats > 0 || f.trace.End == program.Idle:
+	case !c.isFluke(f):
 		s.add(c, f)
-	case f.counted: // a crash or a hang that does not recur says nothing of the program
+	case f.counted:
 		s.retract(f)
 	}
 	s.mu.Unlock()
