@@ -50,8 +50,8 @@ type Origin struct {
 	Race bool
 }
 
-// realClockEvery is the share of programs that get real time from an engine with a
-// virtual clock, which hides races.
+// One program in realClockEvery gets real time from an engine with a virtual clock,
+// which hides races.
 const realClockEvery = 16
 
 // Run runs the campaign. If ctx ends first it returns the results so far, and ctx's error.

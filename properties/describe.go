@@ -25,15 +25,13 @@ func (s *session) describe(f *failure, needs oracle.Ops) *cause {
 		Racing: oracle.Racing(f.Ops) || assigns(f.program),
 	}}
 	c.Allowed, _ = oracle.Allowed(f.program, s.host, f.trace.Lines[:v.Legal], f.Deviations)
-	var operation oracle.Op
 	for op := range needs.Each() {
-		if operation = max(operation, op); c.needs.Has(op) {
+		if c.operation = max(c.operation, op); c.needs.Has(op) {
 			c.Steps = append(c.Steps, op.String())
 		}
 	}
-	c.operation = operation
-	c.Operation, c.Summary = operation.String(), fmt.Sprintf("With %s, %s.", operation.Subject(), v.Summary)
-	c.Feature = slices.Max(slices.Collect((operation.Needs()&(f.script.Uses|program.Core) | program.Sync).Each()))
+	c.Operation, c.Summary = c.operation.String(), fmt.Sprintf("With %s, %s.", c.operation.Subject(), v.Summary)
+	c.Feature = slices.Max(slices.Collect((c.operation.Needs()&(f.script.Uses|program.Core) | program.Sync).Each()))
 	if f.departure != 0 {
 		first := oracle.Describe(f.departure & -f.departure)
 		c.Operation, c.Steps, c.Link = f.departure.String(), strings.Split(f.departure.String(), ","), first.Link

@@ -38,12 +38,12 @@ type Engine struct {
 	Host program.Host
 	// Features defaults to all that the engine has.
 	Features program.Features
-	// Programs defaults to 2,000, or to 200 under -short.
+	// Programs defaults to 2,000, or for Test under -short to 200.
 	Programs int
 	// Seed defaults to 1. LOOPCHECK_SEED in the environment replaces it.
 	Seed uint64
 	// Known is the path of a file of accepted findings. With LOOPCHECK_UPDATE=1 in the
-	// environment, Test writes it.
+	// environment, Test writes it. Without that, a missing file is an error.
 	Known string
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/loopcheck/loopcheck/runners"
 )
 
-// puzzleShare is the part of a timed campaign after which no more puzzles are started.
+// A timed campaign starts no more puzzles after 1/puzzleShare of its time.
 const puzzleShare = 4
 
 // replayPuzzles runs the puzzles that fit the campaign, in its first shard.

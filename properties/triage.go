@@ -133,7 +133,7 @@ func (s *session) examine(ctx context.Context, f *failure) error {
 
 // lookAgain keeps what it finds only if that repeats.
 func (s *session) lookAgain(ctx context.Context, f *failure) error {
-	c, err := s.investigate(ctx, new(*f))
+	c, err := s.investigate(ctx, new(*f)) // a copy, since another examiner may hold f
 	if ctx.Err() != nil {
 		return nil
 	}

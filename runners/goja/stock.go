@@ -36,7 +36,8 @@ func NewNodeJS(options runners.Options) (runners.Runner, error) {
 type stockEngine struct {
 	prelude *js.Program
 	slots   *semaphore.Weighted
-	idle    chan *stockLoop
+	// idle holds the loops that scripts have left clean. It has room for one for each slot.
+	idle chan *stockLoop
 }
 
 func (stockEngine) Close() error { return nil }

@@ -32,10 +32,10 @@ type stockLoop struct {
 	overdue atomic.Pointer[time.Time]
 	// pings counts those answered since a timer last did anything.
 	pings atomic.Int32
-	waits int
 	// timers counts those that have neither run nor been cleared.
 	timers atomic.Int64
-	runs   int
+	// waits counts this script's calls of expect, and runs the scripts so far.
+	waits, runs int
 }
 
 func newStockLoop() *stockLoop {
@@ -118,6 +118,7 @@ func (l *stockLoop) guard(function js.Value) native {
 	}
 }
 
+// expect is told of each timer that is set, runs or is cleared: see announceWaits in the harness.
 func (l *stockLoop) expect(call js.FunctionCall) js.Value {
 	l.waits++
 	if wait := time.Duration(call.Argument(0).ToInteger()) * time.Millisecond; batch.Excused(l.waits, wait) {

@@ -7,6 +7,9 @@ import (
 	"github.com/loopcheck/loopcheck/runners"
 )
 
+// stalledTries bounds the replays of a hang while the machine is stalled.
+const stalledTries = 10
+
 // replay believes a crash only the second time, since an engine can also be killed
 // from outside.
 func (r *Runner) replay(ctx context.Context, script runners.Script, transformer string) (trace program.Trace, err error) {
@@ -29,8 +32,6 @@ func (r *Runner) replay(ctx context.Context, script runners.Script, transformer 
 	}
 	return trace, err
 }
-
-const stalledTries = 10
 
 // stalled reports whether even an empty script is slow, as on a machine that has stopped for a while.
 func (r *Runner) stalled(ctx context.Context) bool {

@@ -12,6 +12,9 @@ import (
 	"time"
 )
 
+// pipeDelay bounds the wait for a grandchild that keeps a pipe open.
+const pipeDelay = 5 * time.Second
+
 // Command is exec.CommandContext for a process in a group of its own.
 func Command(ctx context.Context, argv ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
@@ -62,11 +65,7 @@ type Quote struct {
 	text []byte
 }
 
-const (
-	quoteLimit = 2000
-	// pipeDelay bounds the wait for a grandchild that keeps a pipe open.
-	pipeDelay = 5 * time.Second
-)
+const quoteLimit = 2000
 
 // Write keeps as much of p as fits.
 func (q *Quote) Write(p []byte) (int, error) {

@@ -45,8 +45,8 @@ func (s Shell) Plain(script runners.Script) string {
 // prologue matches the start of a script up to its 'use strict'.
 var prologue = regexp.MustCompile(`^(?:\s|//[^\n]*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*['"]use strict['"];?`)
 
-// harness returns an expression that calls create with the shell's host. It holds only the
-// files that are needed, since an engine may spend longer on them than on the script.
+// harness returns an expression that calls create with the shell's host. It leaves out the
+// files of other hosts, since an engine may spend longer on them than on the script.
 func (s Shell) harness(create, nodeHost string, files ...string) string {
 	var host string
 	switch {
