@@ -134,6 +134,10 @@ var nodeOrders = []orders{
 	{"the drain that a tick skips may come in the check phase", `process.on('uncaughtException', C);
 		setTimeout(() => { queueMicrotask(() => { setImmediate(B); setTimeout(A); }); process.nextTick(() => { throw 1; }); })`,
 		legal("C B A", "C A B"), nil},
+	{"or just before it, which puts a new immediate ahead of a timer", `process.on('uncaughtException', C); setTimeout(A);
+		process.nextTick(() => { throw 1; }); process.nextTick(() => { busy(9); setImmediate(B); })`, legal("C A B", "C B A"), nil},
+	{"but not of one that was overdue already", `process.on('uncaughtException', C); setTimeout(A); busy(9);
+		process.nextTick(() => { throw 1; }); process.nextTick(setImmediate, B)`, legal("C A B"), illegal{"C B A": oracle.PhaseOrder}},
 	{"the drain that a timer skips stays in its phase", `process.on('uncaughtException', C);
 		setTimeout(() => { queueMicrotask(M); setImmediate(B); throw 1; })`, legal("C M B"), illegal{"C B M": oracle.PhaseOrder}},
 	{"an uncaught error ends the process", `setTimeout(() => { A(); throw 1; }); setTimeout(B)`, legal("A"), illegal{"A B": oracle.ExtraCallback}},

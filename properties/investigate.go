@@ -127,8 +127,8 @@ func (q *inquiry) failing(ctx context.Context, subjects []*subject, times int) [
 }
 
 func (q *inquiry) measure(ctx context.Context, times int) {
-	if q.Violation.Rule == oracle.Hang { // each run has to wait
-		times = 1
+	if q.Violation.Rule == oracle.Hang { // each run has to wait, so only a last try gets several
+		times = max(1, times/measuringRuns)
 	}
 	shown := q.failing(ctx, []*subject{q.subject}, times)[0]
 	if q.repeats, q.tries = len(shown), times; len(shown) > 0 {

@@ -161,9 +161,8 @@ func (h *host) callback(run func() js.Value) {
 func (h *host) abandon(exception js.Value) {
 	h.Report(exception)
 	task := h.NewTask(step.SkippedDrain, 0, nil, func() {
-		// Node queues an empty immediate after an exception, so a check phase may have begun.
-		if !h.owedByTimer && len(h.batch) == 0 && h.Choose(2) == 1 {
-			h.beginBatch()
+		if !h.owedByTimer && len(h.batch) == 0 {
+			h.moveOn()
 		}
 		h.rechecks = false // any repeat of the check phase has begun by now
 		h.Note(step.SkippedDrain)
@@ -171,6 +170,18 @@ func (h *host) abandon(exception js.Value) {
 	})
 	if len(h.ticks)+len(h.Microtasks)+len(h.rejections.fresh)+len(h.rejections.handledLate) > 0 {
 		h.owed = &task
+	}
+}
+
+// moveOn chooses how far the loop has gone when it gets to a skipped drain.
+func (h *host) moveOn() {
+	switch h.Choose(3) {
+	case 1: // Node queues an empty immediate after an exception, so a check phase may have begun
+		h.beginBatch()
+	case 2: // CheckImmediate drains the queues before it takes the immediates
+		if !h.rechecks && !h.anySurelyDue() {
+			h.enter(pollPhase)
+		}
 	}
 }
 

@@ -164,12 +164,16 @@ func (h *host) surelyDue(t *timer) bool {
 	}
 }
 
+func (h *host) anySurelyDue() bool {
+	return slices.ContainsFunc(h.lists, func(list *timerList) bool { return list.waits() && h.surelyDue(list.timers[0]) })
+}
+
 // readyTimers also reports whether one of them has to run before the loop goes on.
 func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
 	if list := h.current; list != nil && list.waits() && h.surelyDue(list.timers[0]) && !h.AnyTimerOrder {
 		return append(ready, &list.timers[0].Task), true
 	}
-	mustWait = slices.ContainsFunc(h.lists, func(list *timerList) bool { return list.waits() && h.surelyDue(list.timers[0]) })
+	mustWait = h.anySurelyDue()
 	// A timer in a later phase has to wait for the immediates, which are due in this round.
 	laterPhase := !mustWait && len(h.immediates) == 0 || h.phase == checkPhase
 	repeatedPhase := !mustWait && h.phase == timersPhase && (h.mayRepeat || h.Crowded)
