@@ -28,10 +28,11 @@ func (f *failure) cost() int {
 	return len(f.script.Source)
 }
 
-// A symptom is what shrinking holds on to: the rule that is broken, or in a strict
-// campaign the deviations that are taken.
+// A symptom is what shrinking holds on to: the rule that is broken and how the run ends,
+// or in a strict campaign the deviations that are taken.
 type symptom struct {
 	rule      oracle.Rule
+	end       program.Ending
 	departure program.Deviations
 }
 
@@ -42,7 +43,7 @@ func (o outcome) symptom() symptom {
 	case o.departure != 0:
 		return symptom{departure: o.departure}
 	}
-	return symptom{rule: o.Violation.Rule}
+	return symptom{rule: o.Violation.Rule, end: o.trace.End}
 }
 
 // A cause is a finding, with what tells the other failures that it may explain.

@@ -176,7 +176,11 @@ func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt) *program.Pr
 	}
 	allowed := q.engine.Features | q.script.Uses
 	kept := map[string]failure{}
-	small := shrink.Reduce(ctx, &rest, min(96, max(8, q.info.BatchSize/2/times)), func(candidates []shrink.Candidate) []bool {
+	width := min(96, max(8, q.info.BatchSize/2/times))
+	if q.trace.End == program.Flooded { // each flood keeps a core busy, and a batch that is cut short is lost
+		width = 8
+	}
+	small := shrink.Reduce(ctx, &rest, width, func(candidates []shrink.Candidate) []bool {
 		var subjects []*subject
 		var places []int
 		for i, c := range candidates {

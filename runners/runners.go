@@ -50,8 +50,8 @@ type Script struct {
 	Setup program.Setup
 	// RealClock asks for real time from an engine that also has virtual time.
 	RealClock bool
-	// Hasty has the runner take a short silence for a hang, and a first crash at its
-	// word. That is quick, but such an ending is no proof.
+	// Hasty has the runner take a short silence for a hang, fewer lines for a flood, and
+	// a first crash at its word. That is quick, but such an ending is no proof.
 	Hasty bool
 }
 

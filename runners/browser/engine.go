@@ -46,7 +46,7 @@ func (e *engine) Replay(ctx context.Context, script runners.Script) (program.Tra
 	}
 	defer page.Close()
 	page.Send(harness.Load(script))
-	return page.Plain(ctx, batch.Patience(script, batch.ReplayPatience))
+	return page.Plain(ctx, script, batch.ReplayPatience)
 }
 
 // Close stops the browsers first, which is faster than closing their pages.

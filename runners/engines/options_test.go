@@ -97,3 +97,13 @@ func TestFaultsArePinned(t *testing.T) {
 		}
 	})
 }
+
+func TestHasteEndsAFloodSooner(t *testing.T) {
+	runner := enginetest.Open(t, "node")
+	long := newSample(t, "long", "for (let i = 0; i < 20000; i++) console.log(i);", "")
+	for hasty, want := range map[bool]program.Ending{false: program.Idle, true: program.Flooded} {
+		if long.script.Hasty = hasty; run(t, runner, long)[0].End != want {
+			t.Errorf("with Hasty %t it did not end as %d", hasty, want)
+		}
+	}
+}

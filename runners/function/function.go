@@ -58,7 +58,7 @@ func (f function) Replay(ctx context.Context, script runners.Script) (program.Tr
 	stream := harness.NewStream()
 	defer stream.End(nil)
 	go f.call(f.shell.Plain(script), stream)
-	return stream.Plain(ctx, batch.Patience(script, callPatience))
+	return stream.Plain(ctx, script, callPatience)
 }
 
 func (f function) call(file string, stream *harness.Stream) {

@@ -103,7 +103,7 @@ func (c *command) Replay(ctx context.Context, script runners.Script) (program.Tr
 		return program.Trace{}, err
 	}
 	defer stop()
-	return stream.Plain(ctx, batch.Patience(script, batch.ReplayPatience))
+	return stream.Plain(ctx, script, batch.ReplayPatience)
 }
 
 func (c *command) extension() string {

@@ -78,6 +78,14 @@ func Patience(script runners.Script, usual time.Duration) time.Duration {
 	return usual
 }
 
+// MostLines returns how many lines the script may print before that is a flood.
+func MostLines(script runners.Script) int {
+	if script.Hasty {
+		return program.MaxLines / 8
+	}
+	return program.MaxLines
+}
+
 // Excused reports whether the nth wait for a timer earns a replay more patience. Short
 // waits stop counting at some point, or an interval that never ends would never be hung.
 func Excused(n int, wait time.Duration) bool { return n <= 2000 || wait >= 100*time.Millisecond }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 	"github.com/loopcheck/loopcheck/runners/internal/child"
 )
@@ -76,23 +77,24 @@ func (s *Stream) Chunk(ctx context.Context, chunk batch.Chunk) ([]program.Trace,
 	if !chunk.Lane.Together && !chunk.Lane.Virtual {
 		each = turnPatience
 	}
-	traces, err := s.read(ctx, len(chunk.IDs), batch.Patience(chunk.Scripts[0], batch.ChunkPatience+time.Duration(len(chunk.IDs)-1)*each))
+	traces, err := s.read(ctx, chunk.Scripts, batch.ChunkPatience+time.Duration(len(chunk.Scripts)-1)*each)
 	for i := range traces {
 		traces[i].Crowded = chunk.Lane.Together && len(traces) > 1
 	}
 	return traces, err
 }
 
-// Plain reads the trace of a replay, which may make no progress for patience.
-func (s *Stream) Plain(ctx context.Context, patience time.Duration) (program.Trace, error) {
-	traces, err := s.read(ctx, 1, patience)
+// Plain reads the trace of a replay, which may as a rule make no progress for patience.
+func (s *Stream) Plain(ctx context.Context, script runners.Script, patience time.Duration) (program.Trace, error) {
+	traces, err := s.read(ctx, []runners.Script{script}, patience)
 	if failure, ok := errors.AsType[batch.Failure](err); ok {
 		traces[0].End, traces[0].Detail, err = failure.End, failure.Detail, nil
 	}
 	return traces[0], err
 }
 
-func (s *Stream) read(ctx context.Context, scripts int, patience time.Duration) (traces []program.Trace, err error) {
+func (s *Stream) read(ctx context.Context, scripts []runners.Script, patience time.Duration) (traces []program.Trace, err error) {
+	patience = batch.Patience(scripts[0], patience)
 	defer func() {
 		if err != nil {
 			s.End(err)
@@ -102,7 +104,7 @@ func (s *Stream) read(ctx context.Context, scripts int, patience time.Duration) 
 	watchdog := time.AfterFunc(patience, func() { s.End(batch.Hang) })
 	defer watchdog.Stop()
 
-	traces = make([]program.Trace, scripts)
+	traces = make([]program.Trace, len(scripts))
 	begun, waits := 0, 0
 	var noise child.Quote
 	for s.lines.Scan() {
@@ -113,7 +115,7 @@ func (s *Stream) read(ctx context.Context, scripts int, patience time.Duration) 
 		}
 		switch kind, rest, _ := strings.Cut(record, " "); kind {
 		case "line":
-			if err := addLine(traces, rest); err != nil {
+			if err := addLine(traces, scripts, rest); err != nil {
 				return traces, err
 			}
 		case "begin":
@@ -138,7 +140,7 @@ func (s *Stream) read(ctx context.Context, scripts int, patience time.Duration) 
 		return traces, batch.Flood
 	}
 	if quit, ok := errors.AsType[Quit](err); ok || err == nil {
-		if begun == scripts {
+		if begun == len(scripts) {
 			return traces, nil
 		}
 		err = batch.Failure{End: program.Crashed, Detail: cmp.Or(quit.Said, "the engine ended without running the script")}
@@ -151,7 +153,7 @@ func (s *Stream) read(ctx context.Context, scripts int, patience time.Duration) 
 }
 
 // addLine takes the fields of a line record: index, microseconds and text.
-func addLine(traces []program.Trace, fields string) error {
+func addLine(traces []program.Trace, scripts []runners.Script, fields string) error {
 	number, rest, _ := strings.Cut(fields, " ")
 	stamp, text, _ := strings.Cut(rest, " ")
 	index, err := strconv.Atoi(number)
@@ -164,7 +166,7 @@ func addLine(traces []program.Trace, fields string) error {
 	if err != nil || len(trace.Stamps) != len(trace.Lines) {
 		trace.Stamps = nil // there is no clock
 	}
-	if len(trace.Lines) > program.MaxLines {
+	if len(trace.Lines) > batch.MostLines(scripts[index]) {
 		return batch.Flood
 	}
 	return nil
