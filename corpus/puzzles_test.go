@@ -69,7 +69,7 @@ func TestPuzzlesOnChromeOrNode(t *testing.T) {
 
 func faultyAnswers(t testing.TB, engine faulty.Engine) []properties.Answer {
 	t.Helper()
-	runner, err := engine.Open(t.Context())
+	runner, err := engine.Open()
 	if err != nil {
 		t.Fatal(err)
 	}

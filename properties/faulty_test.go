@@ -25,7 +25,7 @@ type suspect struct {
 
 func openSuspect(t testing.TB, engine faulty.Engine) suspect {
 	t.Helper()
-	runner, err := engine.Open(t.Context())
+	runner, err := engine.Open()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -86,7 +86,7 @@ func (c corpusMine) faults() (chosen []faulty.Engine, err error) {
 }
 
 func (c corpusMine) mineFault(ctx context.Context, fault faulty.Engine) error {
-	runner, err := fault.Open(ctx)
+	runner, err := fault.Open()
 	if err != nil {
 		return err
 	}

@@ -33,8 +33,8 @@ const (
 	// realTime is the features that do not work on a virtual clock.
 	realTime = program.LongTasks | program.Frames | program.Fetch | program.Geolocation | program.Clicks
 	// Chrome asks for a source position at each rejection, and a lazy one costs another
-	// parse. Every core is busy already.
-	batchFlags = harness.EagerV8 + " --no-enable-lazy-source-positions --single-threaded"
+	// parse. Every core is busy already, and a dozen renderers share the memory.
+	batchFlags = harness.EagerV8 + " --no-enable-lazy-source-positions --single-threaded --optimize-for-size"
 )
 
 var chromeNames = []string{

@@ -63,7 +63,7 @@ var parts = map[program.Host]string{
 }
 
 // Open starts the engine. It is allowed the deviations of an unknown engine.
-func (e Engine) Open(context.Context) (runners.Runner, error) {
+func (e Engine) Open() (runners.Runner, error) {
 	var prelude strings.Builder
 	for part := range strings.FieldsSeq(parts[e.Host]) {
 		text, err := scripts.ReadFile("js/" + part + ".js")

@@ -40,7 +40,7 @@ type realm struct {
 	start float64
 	// stopped holds why the run was cut short.
 	stopped atomic.Pointer[batch.Failure]
-	// before and after are the footprints around the last bundled script.
+	// before and after are the footprints before the first bundled script, and after the last.
 	before, after footprint
 }
 

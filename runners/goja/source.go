@@ -68,7 +68,9 @@ func (r *realm) load(s source) (start func(id int)) {
 			must(call(must(r.vm.RunProgram(s.code)), r.vm.ToValue(define)))
 		}
 		r.set(r.vm.GlobalObject(), mainName, must(call(enclosures[int64(id)], r.vm.Get("console"), r.vm.Get("alert"))))
-		r.before = r.footprint()
+		if r.before == (footprint{}) {
+			r.before = r.footprint()
+		}
 		_, _ = r.vm.RunProgram(callMain)
 	}
 }

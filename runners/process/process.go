@@ -113,15 +113,15 @@ func (c *command) extension() string {
 	return ".js"
 }
 
-// start runs source from a file. Any exit status but zero and the endings is a crash.
-func (c *command) start(source, extension string, input *os.File, endings []int) (_ *harness.Stream, stop func(), err error) {
+// start runs source from a file, with any flags first. Any exit status but zero and the endings is a crash.
+func (c *command) start(source, extension string, input *os.File, endings []int, flags ...string) (_ *harness.Stream, stop func(), err error) {
 	file := filepath.Join(c.dir, "program"+strconv.FormatInt(c.files.Add(1), 10)+extension)
 	if err := os.WriteFile(file, []byte(source), 0o600); err != nil {
 		return nil, nil, err
 	}
 	var said child.Quote
 	stream := harness.NewStream()
-	cmd := child.Command(context.Background(), c.argv(file)...)
+	cmd := child.Command(context.Background(), slices.Insert(c.argv(file), 1, flags...)...)
 	cmd.Env = append(os.Environ(), "NO_COLOR=1")
 	cmd.Stdout, cmd.Stderr = stream, &said
 	if input != nil {
