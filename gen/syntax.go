@@ -71,22 +71,13 @@ func function(params []string, body ...stmt) *program.Function {
 // arrow writes a lone console.log as the arrow's bare expression.
 func arrow(params []string, body ...stmt) *program.Function {
 	if len(body) == 1 {
-		if only, ok := body[0].(*program.ExprStmt); ok && isLog(only.Value) {
+		if only, ok := body[0].(*program.ExprStmt); ok && program.IsLog(only.Value) {
 			body = block(give(only.Value))
 		}
 	}
 	f := function(params, body...)
 	f.Arrow = true
 	return f
-}
-
-func isLog(e expr) bool {
-	c, ok := e.(*program.Call)
-	if !ok {
-		return false
-	}
-	m, ok := c.Callee.(*program.Member)
-	return ok && m.Name == "log"
 }
 
 func async(f *program.Function) *program.Function {

@@ -92,3 +92,13 @@ func LexicalNames(body []Stmt, each func(name string, at Pos, constant bool)) {
 		}
 	}
 }
+
+// Mentions reports whether an identifier of that name stands anywhere in value.
+func Mentions(value Expr, name string) (found bool) {
+	Inspect(value, func(n Syntax) bool {
+		id, ok := n.(*Ident)
+		found = found || ok && id.Name == name
+		return !found
+	})
+	return found
+}

@@ -155,3 +155,13 @@ func isBuiltin(e Expr) bool {
 	}
 	return isName(e, "Promise") || isName(e, "Object") || isName(e, "Array") || isName(e, "Function") || isGlobalObject(e)
 }
+
+// IsLog reports whether n calls a method named log.
+func IsLog(n Syntax) bool {
+	call, ok := n.(*Call)
+	if !ok {
+		return false
+	}
+	method, ok := call.Callee.(*Member)
+	return ok && method.Name == "log"
+}

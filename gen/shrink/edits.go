@@ -54,19 +54,10 @@ func (pass pass) edits(p *program.Program) []edit {
 	}
 	e.Stmts(&p.Body)
 	for i := 0; i < len(e.inside); i++ {
-		e.logging = isLog(e.inside[i])
+		e.logging = program.IsLog(e.inside[i])
 		program.Visit(e.inside[i], e)
 	}
 	return e.edits
-}
-
-func isLog(n program.Syntax) bool {
-	call, ok := n.(*program.Call)
-	if !ok {
-		return false
-	}
-	method, ok := call.Callee.(*program.Member)
-	return ok && method.Name == "log"
 }
 
 func offer[T any](e *editor, place *T, with T) {

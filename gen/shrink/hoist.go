@@ -48,7 +48,7 @@ func (e *editor) inline(place *program.Stmt) {
 		return
 	}
 	uses := slices.DeleteFunc(slices.Clone(e.mentions[name]), func(use *program.Expr) bool { return use == target })
-	if len(uses) == 1 && !mentions(value, name) {
+	if len(uses) == 1 && !program.Mentions(value, name) {
 		e.edits = append(e.edits, func() func() {
 			undoUse, undoDecl := swap(uses[0], value), swap(place, spliced(nil))
 			return func() { undoDecl(); undoUse() }

@@ -17,15 +17,6 @@ func mentionsIn(p *program.Program) map[string][]*program.Expr {
 	return mentions
 }
 
-func mentions(value program.Expr, name string) (found bool) {
-	program.Inspect(value, func(n program.Syntax) bool {
-		id, ok := n.(*program.Ident)
-		found = found || ok && id.Name == name
-		return !found
-	})
-	return found
-}
-
 // freeNames returns the names that p uses outside every function or block that declares them.
 func freeNames(p *program.Program) map[string]bool {
 	r := resolver{free: map[string]bool{}, declared: map[string]int{}}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners"
+	"github.com/loopcheck/loopcheck/runners/enginetest"
 	"github.com/loopcheck/loopcheck/runners/function"
 )
 
@@ -41,46 +42,26 @@ func withoutTimers(script string) (string, error) {
 	return printed.String(), err
 }
 
-func run(t *testing.T, runner runners.Runner, sources ...string) []program.Trace {
-	t.Helper()
-	var scripts []runners.Script
-	for _, source := range sources {
-		scripts = append(scripts, runners.Script{Source: source})
-	}
-	traces, err := runner.Run(t.Context(), scripts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return traces
-}
-
 func open(t *testing.T, engine func(string) (string, error), options runners.Options) runners.Runner {
 	runner := function.New("engine", engine, options)
 	t.Cleanup(func() { _ = runner.Close() })
 	return runner
 }
 
-func expect(t *testing.T, trace program.Trace, end program.Ending, lines ...string) {
-	t.Helper()
-	if trace.End != end || !slices.Equal(trace.Lines, lines) {
-		t.Errorf("got %+v, want %q and ending %d", trace, lines, end)
-	}
-}
-
 func TestInBubble(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		traces := run(t, open(t, withLoop, runners.Options{}),
+		traces := enginetest.Run(t, open(t, withLoop, runners.Options{}),
 			"setTimeout(() => console.log('100%', [1]), 20000);",
 			`setTimeout(() => {
 				Promise.resolve().then(() => console.log(1)).then(() => console.log(3));
 				Promise.resolve(2).then(console.log);
 			});`)
-		expect(t, traces[0], program.Idle, "100% [ 1 ]")
+		enginetest.Expect(t, traces[0], program.Idle, "100% [ 1 ]")
 		if !slices.Equal(traces[0].Stamps, []float64{20000}) {
 			t.Errorf("stamps %v are not from the bubble's clock", traces[0].Stamps)
 		}
 		// This console drains the jobs re-entrantly, which the harness must not hide.
-		expect(t, traces[1], program.Idle, "1", "3", "2")
+		enginetest.Expect(t, traces[1], program.Idle, "1", "3", "2")
 	})
 }
 
@@ -90,9 +71,9 @@ func TestWithoutTimers(t *testing.T) {
 	if want := program.Core &^ (program.Microtasks | program.Timeouts | program.Intervals); err != nil || has != want {
 		t.Errorf("found %v, %v; want %v", has, err, want)
 	}
-	traces := run(t, runner, "Promise.resolve('old').then(console.log); console.log('first');", "console.log('other');")
-	expect(t, traces[0], program.Idle, "first", "new")
-	expect(t, traces[1], program.Idle, "other")
+	traces := enginetest.Run(t, runner, "Promise.resolve('old').then(console.log); console.log('first');", "console.log('other');")
+	enginetest.Expect(t, traces[0], program.Idle, "first", "new")
+	enginetest.Expect(t, traces[1], program.Idle, "other")
 }
 
 func TestFaults(t *testing.T) {
@@ -109,11 +90,11 @@ func TestFaults(t *testing.T) {
 			}
 			return output, err
 		}, runners.Options{})
-		traces := run(t, runner, "console.log('panic');", "console.log('fail');", "console.log('hang');", "console.log('good');")
-		expect(t, traces[0], program.Crashed)
-		expect(t, traces[1], program.Crashed, "fail")
-		expect(t, traces[2], program.Hung)
-		expect(t, traces[3], program.Idle, "good")
+		traces := enginetest.Run(t, runner, "console.log('panic');", "console.log('fail');", "console.log('hang');", "console.log('good');")
+		enginetest.Expect(t, traces[0], program.Crashed)
+		enginetest.Expect(t, traces[1], program.Crashed, "fail")
+		enginetest.Expect(t, traces[2], program.Hung)
+		enginetest.Expect(t, traces[3], program.Idle, "good")
 		if !strings.Contains(traces[0].Detail, "own words") || !strings.Contains(traces[1].Detail, "own words") {
 			t.Errorf("details are %q and %q", traces[0].Detail, traces[1].Detail)
 		}

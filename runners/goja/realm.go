@@ -34,6 +34,7 @@ type native = func(js.FunctionCall) js.Value
 type realm struct {
 	vm      *js.Runtime
 	helpers *js.Object
+	show    native // the harness's format
 	trace   program.Trace
 	// clock is the program's, in milliseconds, and start its value at the beginning.
 	clock func() float64
@@ -53,7 +54,9 @@ type footprint struct {
 func newRealm(vm *js.Runtime) *realm {
 	vm.SetMaxCallStackSize(maxCallDepth)
 	must(vm.RunProgram(queueMicrotask))
-	return &realm{vm: vm, helpers: must(vm.RunProgram(helpers)).ToObject(vm), clock: func() float64 { return 0 }}
+	r := &realm{vm: vm, helpers: must(vm.RunProgram(helpers)).ToObject(vm), clock: func() float64 { return 0 }}
+	r.show = r.helper("format")
+	return r
 }
 
 // must is for the calls that set a runtime up, which fail only when it is stopped.
@@ -93,7 +96,7 @@ func (r *realm) format(values []js.Value) string {
 			text = append(text, ' ')
 		}
 		if !js.IsString(value) && !js.IsUndefined(value) && (!js.IsNumber(value) || value.ToFloat() == 0) {
-			value = r.helper("format")(js.FunctionCall{Arguments: values[i : i+1]})
+			value = r.show(js.FunctionCall{Arguments: values[i : i+1]})
 		}
 		text = append(text, value.String()...)
 	}

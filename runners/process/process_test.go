@@ -21,32 +21,12 @@ import (
 
 const good = "setTimeout(console.log, 1, 'good');"
 
-func run(t *testing.T, runner runners.Runner, sources ...string) []program.Trace {
-	t.Helper()
-	var scripts []runners.Script
-	for _, source := range sources {
-		scripts = append(scripts, runners.Script{Source: source})
-	}
-	traces, err := runner.Run(t.Context(), scripts)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return traces
-}
-
-func expect(t *testing.T, trace program.Trace, end program.Ending, lines ...string) {
-	t.Helper()
-	if trace.End != end || !slices.Equal(trace.Lines, lines) {
-		t.Errorf("got %+v, want %q and ending %d", trace, lines, end)
-	}
-}
-
 func TestCrashIsPinned(t *testing.T) {
 	runner := enginetest.Open(t, "node")
-	traces := run(t, runner, good, "console.log('last'); process.kill(process.pid, 'SIGKILL');", good)
-	expect(t, traces[0], program.Idle, "good")
-	expect(t, traces[1], program.Crashed, "last")
-	expect(t, traces[2], program.Idle, "good")
+	traces := enginetest.Run(t, runner, good, "console.log('last'); process.kill(process.pid, 'SIGKILL');", good)
+	enginetest.Expect(t, traces[0], program.Idle, "good")
+	enginetest.Expect(t, traces[1], program.Crashed, "last")
+	enginetest.Expect(t, traces[2], program.Idle, "good")
 	if runner.Restarts() != 0 {
 		t.Error("a crash that one script repeats was counted as a restart")
 	}
@@ -65,14 +45,14 @@ func TestHangAndLongWait(t *testing.T) {
 	if err != nil {
 		t.Error(err)
 	}
-	expect(t, stuck, program.Hung, "last")
-	expect(t, <-waited, program.Idle, "waited")
+	enginetest.Expect(t, stuck, program.Hung, "last")
+	enginetest.Expect(t, <-waited, program.Idle, "waited")
 }
 
 func TestIsolateAndCrowding(t *testing.T) {
 	const pid = "console.log(process.pid);"
 	for _, isolate := range []bool{false, true} {
-		traces := run(t, enginetest.OpenWith(t, "node", runners.Options{Isolate: isolate}), pid, pid)
+		traces := enginetest.Run(t, enginetest.OpenWith(t, "node", runners.Options{Isolate: isolate}), pid, pid)
 		if shared := slices.Equal(traces[0].Lines, traces[1].Lines); shared == isolate || traces[0].Crowded != shared {
 			t.Errorf("with Isolate %t: %+v", isolate, traces)
 		}
@@ -101,8 +81,8 @@ func TestExec(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, trace := range run(t, runner, good, good) {
-			expect(t, trace, program.Idle, "good")
+		for _, trace := range enginetest.Run(t, runner, good, good) {
+			enginetest.Expect(t, trace, program.Idle, "good")
 		}
 		if err := runner.Close(); err != nil {
 			t.Error(err)

@@ -12,7 +12,7 @@ func (m *Machine) usesArguments(code *program.Function) bool {
 		if m.argumentUsers == nil {
 			m.argumentUsers = map[*program.Function]bool{}
 		}
-		uses = mentions(code, "arguments")
+		uses = program.Mentions(code, "arguments")
 		m.argumentUsers[code] = uses
 	}
 	return uses
@@ -45,7 +45,7 @@ func aliasesArguments(code *program.Function) (found bool) {
 			return
 		}
 		for _, param := range code.Params {
-			found = found || mentions(target, param.(*program.Ident).Name)
+			found = found || program.Mentions(target, param.(*program.Ident).Name)
 		}
 	}
 	program.Inspect(code, func(n program.Syntax) bool {

@@ -42,9 +42,9 @@ func isInitialized(v *variable) bool { return v != nil && v.value != unset }
 
 // shadows reports whether body declares a name that call uses.
 func shadows(body []program.Stmt, call *program.Call) (found bool) {
-	program.VarNames(body, func(id *program.Ident) { found = found || mentions(call, id.Name) })
+	program.VarNames(body, func(id *program.Ident) { found = found || program.Mentions(call, id.Name) })
 	for _, stmt := range body {
-		program.DeclaredNames(stmt, func(name string) { found = found || mentions(call, name) })
+		program.DeclaredNames(stmt, func(name string) { found = found || program.Mentions(call, name) })
 	}
 	return found
 }

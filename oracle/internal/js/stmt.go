@@ -27,16 +27,7 @@ func isBusyWait(first, second program.Stmt) (found bool) {
 	if !isDecl || !isLoop || len(loop.Body) > 0 {
 		return false
 	}
-	program.DeclaredNames(decl, func(name string) { found = found || mentions(loop.Test, name) })
-	return found
-}
-
-func mentions(n program.Syntax, name string) (found bool) {
-	program.Inspect(n, func(n program.Syntax) bool {
-		id, ok := n.(*program.Ident)
-		found = found || ok && id.Name == name
-		return !found
-	})
+	program.DeclaredNames(decl, func(name string) { found = found || program.Mentions(loop.Test, name) })
 	return found
 }
 
