@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"context"
 	"slices"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/loop"
@@ -40,8 +41,22 @@ type Judgement struct {
 // of the allowed deviations. Timers are checked for being early only if the trace
 // has stamps.
 func Judge(p *program.Program, host program.Host, trace program.Trace, allowed program.Deviations) (Judgement, error) {
+	return JudgeContext(context.Background(), p, host, trace, allowed)
+}
+
+// JudgeContext is like Judge, but once ctx ends it stops and returns ctx's error.
+func JudgeContext(ctx context.Context, p *program.Program, host program.Host, trace program.Trace, allowed program.Deviations) (Judgement, error) {
 	s := newSearch(p, host)
 	defer s.close()
+	s.ctx = ctx
+	j, err := s.judgeTrace(trace, allowed)
+	if ctx.Err() != nil {
+		return Judgement{Verdict: Undecided, Doubt: "judging was cancelled"}, ctx.Err()
+	}
+	return j, err
+}
+
+func (s *search) judgeTrace(trace program.Trace, allowed program.Deviations) (Judgement, error) {
 	s.settings.Crowded = trace.Crowded
 	if trace.End != program.Idle {
 		return s.failure(trace)

@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -25,6 +26,7 @@ var loops = map[program.Host]*sync.Pool{
 // A search walks the tree of a program's runs, depth first. The state of a run
 // cannot be copied, so each branch is reached by running again from the start.
 type search struct {
+	ctx      context.Context
 	program  *program.Program
 	pool     *sync.Pool
 	loop     *loop.Loop
@@ -73,14 +75,14 @@ type attempt struct {
 
 func newSearch(p *program.Program, host program.Host) *search {
 	pool := loops[host]
-	return &search{program: p, pool: pool, loop: pool.Get().(*loop.Loop), budget: searchWork, furthest: attempt{matched: -1}}
+	return &search{ctx: context.Background(), program: p, pool: pool, loop: pool.Get().(*loop.Loop), budget: searchWork, furthest: attempt{matched: -1}}
 }
 
 func (s *search) close() { s.pool.Put(s.loop) }
 
 func (s *search) run() loop.Outcome {
 	s.depth, s.strayed, s.matched, s.weighed = 0, false, 0, 0
-	outcome := s.loop.Run(s.program, s.settings, s)
+	outcome := s.loop.Run(s.ctx, s.program, s.settings, s)
 	s.consulted |= outcome.Consulted
 	return outcome
 }
@@ -104,7 +106,7 @@ func (s *search) portable(path []choice, lines []string) bool {
 // until that returns false. It reports whether it has tried every run.
 func (s *search) explore(g goal, reached func(loop.Outcome) bool) (exhausted bool) {
 	s.goal, s.path, s.single = g, s.path[:0], false
-	for work, runs := 0, 0; work < s.budget || runs < searchRuns; runs++ {
+	for work, runs := 0, 0; (work < s.budget || runs < searchRuns) && s.ctx.Err() == nil; runs++ {
 		outcome := s.run()
 		work += outcome.Work + s.weighed + runWork
 		if outcome.Err != nil || !s.strayed && s.matched == len(g.lines) {

@@ -6,6 +6,7 @@
 package js
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
@@ -21,6 +22,8 @@ const (
 	maxEvalDepth = 100_000
 
 	objectWork = 10
+	// pollWork is the work between two looks at the context, which takes about a millisecond.
+	pollWork = 50_000
 )
 
 // A Host is what the language asks of the event loop around it.
@@ -49,6 +52,9 @@ type Job struct {
 // OutOfWork is the panic of a run that did all the work it may.
 type OutOfWork struct{}
 
+// Cancelled is the panic of a run whose context has ended.
+type Cancelled struct{}
+
 // A Machine is one realm. It is built once and then runs many programs in turn.
 type Machine struct {
 	intrinsics
@@ -71,7 +77,9 @@ type run struct {
 	Global   *Object
 
 	file       string
+	ctx        context.Context
 	allowance  int
+	nextPoll   int // the work at which to look at ctx and allowance again
 	running    *activation
 	depth      int
 	showing    bool       // console.log is reading its arguments
@@ -94,7 +102,7 @@ type savedObject struct {
 
 // New builds a realm, to which install adds the host's globals.
 func New(host Host, install func(*Machine)) *Machine {
-	m := &Machine{host: host, building: true, run: run{allowance: MaxWork}}
+	m := &Machine{host: host, building: true, run: run{nextPoll: MaxWork}}
 	m.installLibrary()
 	install(m)
 	m.building = false
@@ -102,8 +110,8 @@ func New(host Host, install func(*Machine)) *Machine {
 }
 
 // Begin readies the realm for a program from the named file, which may do so much work.
-func (m *Machine) Begin(file string, work int) {
-	m.run = run{file: file, allowance: work}
+func (m *Machine) Begin(ctx context.Context, file string, work int) {
+	m.run = run{file: file, ctx: ctx, allowance: work, nextPoll: min(work, pollWork)}
 	m.Global = m.NewObject(m.Globals)
 }
 
@@ -131,9 +139,20 @@ func (m *Machine) Note(op step.Op) {
 
 // Spend counts units of work.
 func (m *Machine) Spend(units int) {
-	if m.Work += units; m.Work > m.allowance {
+	m.Work += units
+	if m.Work > m.nextPoll {
+		m.poll()
+	}
+}
+
+func (m *Machine) poll() {
+	if m.Work > m.allowance {
 		panic(OutOfWork{})
 	}
+	if m.ctx.Err() != nil {
+		panic(Cancelled{})
+	}
+	m.nextPoll = min(m.allowance, m.Work+pollWork)
 }
 
 // Refuse ends the run, because the program uses something that is not modelled.

@@ -5,6 +5,7 @@ package loop
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -85,6 +86,8 @@ type State struct {
 	Draining bool
 	// Choices counts the tasks that the current one was chosen from.
 	Choices int
+	// Status is the exit status that the process would have, were it to end now. The host sets it.
+	Status int
 
 	current           Line
 	serial            int
@@ -109,29 +112,39 @@ type stopped struct{}
 // Stop ends the run at once.
 func Stop() { panic(stopped{}) }
 
+// Exit ends the run at once, as a process ends with the given status.
+func (l *Loop) Exit(status int) {
+	l.Status = status
+	Stop()
+}
+
 // An Outcome is what a run leaves. Its Lines are valid until the next run.
 type Outcome struct {
 	Lines     []Line
 	Ops       step.Set
 	Consulted program.Deviations
 	Work      int
-	// Err is a *program.Error for a refusal, or an *Endless.
+	// Status is the exit status that the host gives the process.
+	Status int
+	// Err is a *program.Error for a refusal, an *Endless, or the context's error.
 	Err error
 }
 
 // Run runs p until no task is left, or Stop is called.
-func (l *Loop) Run(p *program.Program, settings Settings, driver Driver) (outcome Outcome) {
-	l.Begin(p.Name, cmp.Or(settings.MaxWork, js.MaxWork))
+func (l *Loop) Run(ctx context.Context, p *program.Program, settings Settings, driver Driver) (outcome Outcome) {
+	l.Begin(ctx, p.Name, cmp.Or(settings.MaxWork, js.MaxWork))
 	l.State = State{Settings: settings, Driver: driver, Lines: l.Lines[:0]}
 	l.Machine.Observer = settings.Observer
 	defer func() {
-		outcome = Outcome{Lines: l.Lines, Ops: l.Ops, Consulted: l.Consulted, Work: l.Work}
+		outcome = Outcome{Lines: l.Lines, Ops: l.Ops, Consulted: l.Consulted, Work: l.Work, Status: l.Status}
 		switch r := recover().(type) {
 		case nil, stopped:
 		case *program.Error:
 			outcome.Err = r
 		case js.OutOfWork:
 			outcome.Err = l.endless(p.Name)
+		case js.Cancelled:
+			outcome.Err = ctx.Err()
 		default:
 			panic(r)
 		}
