@@ -12,6 +12,10 @@ type Trace struct {
 	// End says how the run ended, and Detail gives the engine's own words for it.
 	End    Ending
 	Detail string
+	// Status is the exit status of a program that had a process to itself, and 1 if a Go
+	// function returned an error. Such a run is Idle, since an uncaught error ends this
+	// way too: only the oracle can tell whether the program accounts for the status.
+	Status int
 	// Crowded says that other programs had timers in the same event loop.
 	Crowded bool
 }

@@ -35,10 +35,23 @@ type Info struct {
 	Host          program.Host
 	// Deviations is what the engine is known to depart from the standards in.
 	Deviations program.Deviations
+	// Supplied is what the engine lacks and the harness stands in for.
+	Supplied []Supply
+	// Replaced names, in order, the globals and the members of builtins that the prelude
+	// replaced, added or removed, such as "Promise" and "Promise.prototype.finally".
+	Replaced []string
 	// BatchSize is the number of scripts that one call of Run is best given.
 	BatchSize int
 	// Width is the number of calls of Run to keep going at once.
 	Width int
+}
+
+// A Supply is a feature, or a part of one, whose behaviour is the harness's own. A
+// program that passes says nothing of the engine in that respect.
+type Supply struct {
+	Feature program.Features
+	// Part is a phrase such as "clearing", and empty for the whole feature.
+	Part string
 }
 
 // A Script is a program as an engine gets it.
@@ -48,6 +61,9 @@ type Script struct {
 	// whether it can run on a virtual clock.
 	Uses  program.Features
 	Setup program.Setup
+	// Alone has Run give the script a fresh realm, as a plain script. It is for a user's
+	// file, which may reach the global object or a builtin in ways that Uses does not show.
+	Alone bool
 	// RealClock asks for real time from an engine that also has virtual time.
 	RealClock bool
 	// Hasty has the runner take a short silence for a hang, fewer lines for a flood, and

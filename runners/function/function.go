@@ -2,6 +2,7 @@
 package function
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -19,27 +20,50 @@ const (
 	callPatience = 3 * batch.ReplayPatience
 )
 
-// New returns a runner for an engine in this process. Run must run the script in a
-// fresh runtime until nothing is left to do, and return what the script passed to
-// console.log or print, with a line end after each call. It is called from many
-// goroutines at once, unless options.Jobs is 1.
+// An Engine is a JavaScript engine that a Go function runs.
+type Engine struct {
+	Name string
+	// Host is the event loop that the engine means to be like. It defaults to program.Web.
+	Host program.Host
+	// Run runs the script in a fresh runtime until nothing is left to do, and returns
+	// what the script passed to console.log or print, with a line end after each call.
+	// It should return once ctx ends, which is when the run is given up. It is called
+	// from many goroutines at once, unless Options.Jobs is 1.
+	Run func(ctx context.Context, script string) (output string, err error)
+}
+
+// Open returns a runner for the engine, or an error if that cannot run an empty script.
+// It is closed at the latest when ctx ends, and also works inside a testing/synctest bubble.
 //
-// An error or a panic is a crash. A call that takes over 30 seconds has hung, and its
-// goroutine is abandoned. The runner also works inside a testing/synctest bubble.
+// A panic is a crash. So is an error, unless the program leaves something uncaught. A call
+// that takes over 30 seconds has hung.
+func Open(ctx context.Context, engine Engine, options runners.Options) (runners.Runner, error) {
+	info, f, config := engine.parts(options)
+	return batch.Open(ctx, info, f, config)
+}
+
+// New is Open for an engine of the web host that cannot be cancelled. It runs nothing yet.
 func New(name string, run func(script string) (output string, err error), options runners.Options) runners.Runner {
+	engine := Engine{Name: name, Run: func(_ context.Context, script string) (string, error) { return run(script) }}
+	info, f, config := engine.parts(options)
+	return batch.New(context.Background(), info, f, config)
+}
+
+func (e Engine) parts(options runners.Options) (runners.Info, function, batch.Config) {
 	cores := batch.Cores(options.Jobs)
 	calls := callsPerCore * cores
 	if options.Jobs == 1 {
 		calls = 1
 	}
-	info := runners.Info{Name: name, Host: program.Web, Deviations: program.UnknownEngine, BatchSize: 64, Width: cores}
-	engine := function{run, harness.Shell{Host: program.Web, Prelude: options.Prelude, Embedded: true}}
-	return batch.New(context.Background(), info, engine, batch.Config{Transform: options.Transform, Replays: calls})
+	host := cmp.Or(e.Host, program.Web)
+	info := runners.Info{Name: e.Name, Host: host, Deviations: program.UnknownEngine, BatchSize: 64, Width: cores}
+	f := function{e.Run, harness.Shell{Host: host, Prelude: options.Prelude, Embedded: true}}
+	return info, f, batch.Config{Transform: options.Transform, Replays: calls}
 }
 
 // A function is an engine that gets one script for each call.
 type function struct {
-	run   func(string) (string, error)
+	run   func(context.Context, string) (string, error)
 	shell harness.Shell
 }
 
@@ -57,11 +81,13 @@ func (f function) Replay(ctx context.Context, script runners.Script) (program.Tr
 	}
 	stream := harness.NewStream()
 	defer stream.End(nil)
-	go f.call(f.shell.Plain(script), stream)
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	go f.call(ctx, f.shell.Plain(script), stream)
 	return stream.Plain(ctx, script, callPatience)
 }
 
-func (f function) call(file string, stream *harness.Stream) {
+func (f function) call(ctx context.Context, file string, stream *harness.Stream) {
 	crash := func(detail string) { stream.End(batch.Failure{End: program.Crashed, Detail: detail}) }
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -69,7 +95,7 @@ func (f function) call(file string, stream *harness.Stream) {
 		}
 		crash("the function ended its goroutine, as t.Fatal does") // unless the stream has ended
 	}()
-	output, err := f.run(file)
+	output, err := f.run(ctx, file)
 	_, _ = io.WriteString(stream, output) // the reader may have given up
 	if err != nil {
 		crash(err.Error())

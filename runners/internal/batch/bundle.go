@@ -13,6 +13,9 @@ import (
 // Define names the function that a bundle hands its scripts to.
 const Define = "loopcheckDefine"
 
+// bundles reports whether the script may be run as the body of a function.
+func bundles(script runners.Script) bool { return !script.Setup.Module && !script.Alone }
+
 // bundle writes the chosen scripts as one, which is parsed and transformed much
 // faster than they would be apart.
 func bundle(scripts []runners.Script, ids []int) string {

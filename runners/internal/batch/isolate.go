@@ -29,7 +29,7 @@ func (r *run) all(ctx context.Context) (err error) {
 	var bundled []int
 	for id, script := range r.scripts {
 		var lane Lane
-		if !script.Setup.Module {
+		if bundles(script) {
 			lane, bundled = r.engine.Lane(script), append(bundled, id)
 		}
 		lanes[lane] = append(lanes[lane], id)
@@ -105,7 +105,7 @@ func (r *run) cut(lane Lane, ids []int) Chunk {
 // plain runs a script that shares no realm, without starting the transformer again
 // unless that fails: the fault may lie in another script of the bundle.
 func (r *run) plain(ctx context.Context, id int) (err error) {
-	if script := r.scripts[id]; r.transformed != "" && !script.Setup.Module {
+	if script := r.scripts[id]; r.transformed != "" && bundles(script) {
 		script.Source = extract(r.transformed, id)
 		if r.traces[id], err = r.replay(ctx, script, ""); err != nil || !r.blamed(id) {
 			return err
