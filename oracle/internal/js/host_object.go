@@ -1,10 +1,13 @@
 package js
 
 // NewPartial returns an object of the host, or a prototype of such objects. It is
-// a refusal to ask for a property that it lacks.
+// a refusal to ask for a property that it lacks, unless an Inventory lists it by this name.
 func (m *Machine) NewPartial(name string, proto *Object) *Object {
 	o := m.NewObject(proto)
 	o.partial = &name
+	if m.building {
+		m.named[name] = o
+	}
 	return o
 }
 

@@ -10,6 +10,10 @@ type intrinsics struct {
 	// Globals holds the builtin globals. Each run's Global inherits from it.
 	Globals     *Object
 	ObjectProto *Object
+	// NamedGlobal, if set, gives the value of a global that is no property, or nil.
+	NamedGlobal func(name string) Value
+	// named holds the builtin objects that an Inventory may list.
+	named map[string]*Object
 
 	functionProto, arrayProto, stringProto, numberProto, boolProto, symbolProto *Object
 	iteratorProto, asyncIteratorProto, stepperProto, fromSyncProto              *Object
@@ -22,6 +26,7 @@ type intrinsics struct {
 }
 
 func (m *Machine) installLibrary() {
+	m.named = map[string]*Object{}
 	m.ObjectProto = m.NewObject(nil)
 	m.functionProto = m.NewFunction("", 0, func(Value, Args) Value { return nil })
 	m.functionProto.proto = m.ObjectProto
@@ -37,14 +42,36 @@ func (m *Machine) installLibrary() {
 	} {
 		install()
 	}
+	m.installHasInstance()
+	m.named["globalThis"] = m.Globals
+	m.named["Iterator.prototype"], m.named["AsyncIterator.prototype"] = m.iteratorProto, m.asyncIteratorProto
+	m.named["Generator.prototype"], m.named["AsyncGenerator.prototype"] = m.generatorProto, m.asyncGeneratorProto
 	m.LackGlobals("eval escape unescape encodeURI decodeURI encodeURIComponent decodeURIComponent " +
 		"atob btoa crypto structuredClone")
+}
+
+func (m *Machine) installHasInstance() {
+	test := m.NewFunction(keyName(hasInstanceKey), 1, func(this Value, args Args) Value {
+		return Bool(Callable(this) && m.ordinaryHasInstance(this, args.At(0)))
+	})
+	m.define(m.functionProto, hasInstanceKey, test, 0)
+}
+
+// ordinaryHasInstance is OrdinaryHasInstance, for a class that is callable.
+func (m *Machine) ordinaryHasInstance(class, v Value) bool {
+	if f, ok := SlotOf[*native](class); ok && f.bound != nil {
+		return m.instanceOf(v, f.bound)
+	}
+	o, ok := v.(*Object)
+	return ok && o.inherits(m.needObject(m.Get(class, "prototype")))
 }
 
 // isStandardGlobal guesses whether engines may have a global that is missing
 // here. Hosts have a thousand constructors and keep adding more, so any name
 // with a capital is taken for one. Each host lists the others with LackGlobals.
-func isStandardGlobal(name string) bool { return len(name) > 2 && name[0] >= 'A' && name[0] <= 'Z' }
+func (m *Machine) isStandardGlobal(name string) bool {
+	return !m.Globals.mirrored && len(name) > 2 && name[0] >= 'A' && name[0] <= 'Z'
+}
 
 // Lack makes it a refusal to touch the named properties of o.
 func (m *Machine) Lack(o *Object, names string) { m.lack(o, "", names) }
@@ -52,7 +79,7 @@ func (m *Machine) Lack(o *Object, names string) { m.lack(o, "", names) }
 // LackGlobals makes it a refusal to read the named globals, until a program replaces them.
 func (m *Machine) LackGlobals(names string) {
 	for name := range strings.FieldsSeq(names) {
-		m.define(m.Globals, name, String(name), lacking|writable)
+		m.define(m.Globals, name, String(name), lacking|hidden)
 	}
 }
 
@@ -92,6 +119,7 @@ func (m *Machine) newClass(name string, length int, proto *Object, construct fun
 	f.construct = construct
 	m.define(&f.Object, "prototype", proto, 0)
 	m.Define(proto, "constructor", &f.Object)
+	m.named[name], m.named[name+".prototype"] = &f.Object, proto
 	return f
 }
 
@@ -135,6 +163,7 @@ func (m *Machine) stringOf(v Value) String {
 func (m *Machine) namespace(name string) *Object {
 	o := m.NewObject(m.ObjectProto)
 	m.tag(o, name)
+	m.named[name] = o
 	m.Define(m.Globals, name, o)
 	return o
 }

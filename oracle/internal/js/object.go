@@ -21,6 +21,7 @@ type Object struct {
 	fixed     bool // not extensible
 	lazy      bool // a function whose name, length and prototype are not made yet
 	intrinsic bool // outlives the run, so a change must be undone
+	mirrored  bool // has every key that real engines give it, if only as lacking
 	// partial names a host's class of which only the properties that are here are modelled.
 	partial *string
 }
@@ -40,7 +41,7 @@ const (
 	enumerable
 	configurable
 	// lacking marks a property that engines have and the oracle does not. Its
-	// value is the name to refuse it by.
+	// value is an *absence, or the name to refuse it by.
 	lacking
 
 	plain  = writable | enumerable | configurable
@@ -120,7 +121,7 @@ func (m *Machine) own(o *Object, key string) *property {
 	}
 	p := o.find(key)
 	if p != nil && p.flags&lacking != 0 {
-		m.Refuse(string(p.value.(String)))
+		m.refuseLacking(p)
 	}
 	return p
 }
@@ -133,11 +134,18 @@ func (m *Machine) lookup(o *Object, key string) *property {
 		if p := m.own(o, key); p != nil {
 			return p
 		}
-		if o == m.Globals && isStandardGlobal(key) {
+		if o == m.Globals && m.isStandardGlobal(key) {
 			m.Refuse(key)
 		}
-		partial = cmp.Or(partial, o.partial)
+		if partial == nil && !o.mirrored {
+			partial = o.partial
+		}
 		m.Spend(1)
+	}
+	if start == m.Global && m.NamedGlobal != nil {
+		if v := m.NamedGlobal(key); v != nil {
+			return &property{key, v, hidden}
+		}
 	}
 	if partial != nil && key != "then" && key != "toJSON" && key != toPrimitiveKey && key != hasInstanceKey && !pastTheEnd(start, key) {
 		m.Refuse(*partial + "." + keyName(key))
@@ -268,13 +276,23 @@ func (m *Machine) define(o *Object, key string, v Value, flags attributes) {
 	o.props = append(o.props, property{key, v, flags})
 	if o.index != nil {
 		o.index[key] = len(o.props) - 1
-	} else if len(o.props) > 12 {
+	} else if len(o.props) > maxUnindexed {
+		o.reindex()
+	}
+}
+
+const maxUnindexed = 12
+
+// reserve makes room for so many properties in all.
+func (o *Object) reserve(count int) {
+	if count > max(maxUnindexed, len(o.props)) {
+		o.props = slices.Grow(o.props, count-len(o.props))
 		o.reindex()
 	}
 }
 
 func (o *Object) reindex() {
-	o.index = make(map[string]int, len(o.props))
+	o.index = make(map[string]int, cap(o.props))
 	for i, p := range o.props {
 		o.index[p.key] = i
 	}
@@ -322,7 +340,7 @@ func (m *Machine) delete(o *Object, key string) bool {
 // needWholeKey refuses to say whether a builtin global is an own property: here
 // they are inherited, so that each run need not copy them.
 func (m *Machine) needWholeKey(o *Object, key string) {
-	if o == m.Global && (m.Globals.find(key) != nil || isStandardGlobal(key)) {
+	if o == m.Global && (m.Globals.find(key) != nil || m.isStandardGlobal(key)) {
 		m.Refuse("reflection on the global " + key)
 	}
 }

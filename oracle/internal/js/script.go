@@ -15,14 +15,15 @@ func (m *Machine) topScope(this Value, strict bool) *scope {
 
 // RunScript runs p as a classic script, whose variables and functions are globals.
 func (m *Machine) RunScript(p *program.Program) {
+	m.checkGlobalDeclarations(p)
 	s := m.topScope(m.Global, p.Strict)
 	m.declareTop(p.Body, s, func(name string, fn Value) {
 		switch {
 		case fn != nil:
 			m.define(m.Global, name, fn, writable|enumerable)
 		case s.find(name) != nil || m.Global.find(name) != nil || m.Globals.find(name) != nil:
-		case isStandardGlobal(name): // if engines have it, it keeps its value
-			m.define(m.Global, name, String(name), lacking|writable)
+		case m.isStandardGlobal(name): // if engines have it, it keeps its value
+			m.define(m.Global, name, String(name), lacking|hidden)
 		default:
 			m.define(m.Global, name, nil, writable|enumerable)
 		}
@@ -30,10 +31,27 @@ func (m *Machine) RunScript(p *program.Program) {
 	m.execAll(p.Body, s)
 }
 
+// checkGlobalDeclarations has the checks of GlobalDeclarationInstantiation. A script that
+// fails one does not begin, so it is turned down like one that does not parse.
+func (m *Machine) checkGlobalDeclarations(p *program.Program) {
+	check := func(name string, at program.Pos, _ bool) {
+		if global := m.Globals.find(name); global != nil && global.flags&configurable == 0 {
+			m.At = at
+			m.Fail("syntax error: to declare the global " + name + " again is a SyntaxError in a page")
+		}
+	}
+	program.LexicalNames(p.Body, check)
+	for _, stmt := range p.Body {
+		if d, ok := stmt.(*program.FuncDecl); ok {
+			check(d.Func.Name, d.Func.Pos, false)
+		}
+	}
+}
+
 // replacesGlobal reports whether a write to a global that is not modelled simply replaces it.
 func (m *Machine) replacesGlobal(name string) bool {
 	p := cmp.Or(m.Global.find(name), m.Globals.find(name))
-	return p != nil && p.flags == lacking|writable
+	return p != nil && p.flags == lacking|hidden
 }
 
 // RunCommonJS runs p as the body of a function, as Node does.
