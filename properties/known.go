@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/loopcheck/loopcheck/internal/output"
 	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/reports/result"
@@ -26,7 +27,10 @@ type Known struct {
 
 type knownEntry struct{ engine, id, source string }
 
-const knownComment = `Findings that loopcheck accepts. Each section is "-- ENGINE: RULE/OPERATION --", then
+// knownTitle marks a known file that has no entry to tell it by.
+const knownTitle = "Findings that loopcheck accepts."
+
+const knownComment = knownTitle + ` Each section is "-- ENGINE: RULE/OPERATION --", then
 a program that shows it. Entries match by that cause, whatever the seed. Add comments
 or delete entries as you like: updating keeps what you write.
 
@@ -36,11 +40,17 @@ const maxKnownSize = 16 << 20
 
 var knownHeading = regexp.MustCompile(`^(.+?)\s*:\s*([a-z-]+)/([a-z,-]+)$`)
 
-// ReadKnown reads a file of known findings. If mayBeMissing, a missing file has none.
-func ReadKnown(path string, mayBeMissing bool) (*Known, error) {
+// ReadKnown reads a file of known findings. One that is to be updated may be missing, but
+// must be one that Update can write, and that is not some other text.
+func ReadKnown(path string, toUpdate bool) (*Known, error) {
+	if toUpdate {
+		if err := output.CheckFile(path); err != nil {
+			return nil, err
+		}
+	}
 	k := &Known{path: path, comment: knownComment}
 	saved, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) && mayBeMissing {
+	if errors.Is(err, fs.ErrNotExist) && toUpdate {
 		return k, nil
 	} else if err != nil {
 		return nil, err
@@ -65,7 +75,15 @@ func ReadKnown(path string, mayBeMissing bool) (*Known, error) {
 		k.entries = append(k.entries, knownEntry{parts[1], parts[2] + "/" + parts[3], string(section.Data)})
 		line += 1 + bytes.Count(section.Data, []byte("\n"))
 	}
+	if toUpdate && !k.recognisable() && strings.TrimSpace(k.comment) != "" {
+		return nil, fmt.Errorf("%w\nif it is meant for known findings, begin it with the line: %s", output.Foreign(path), knownTitle)
+	}
 	return k, nil
+}
+
+// recognisable tells a known file from any other text, which txtar would take for a comment.
+func (k *Known) recognisable() bool {
+	return len(k.entries) > 0 || strings.Contains("\n"+k.comment, "\n"+knownTitle)
 }
 
 func (k *Known) of(engine string) []knownEntry {
@@ -87,6 +105,12 @@ func (k *Known) Stale(engine result.Engine) []string {
 // Update adds the engines' findings to the file and marks them as known. It drops the
 // entries that no longer reproduce, and leaves all else as it was written.
 func (k *Known) Update(engines []result.Engine) error {
+	// A person or another run may have changed the file during this one.
+	current, err := ReadKnown(k.path, true)
+	if err != nil {
+		return err
+	}
+	*k = *current
 	for _, engine := range engines {
 		k.entries = slices.DeleteFunc(k.entries, func(e knownEntry) bool {
 			return e.engine == engine.Name && slices.Contains(engine.Passed, e.id)
@@ -98,9 +122,12 @@ func (k *Known) Update(engines []result.Engine) error {
 			}
 		}
 	}
+	if !k.recognisable() {
+		k.comment = knownComment + k.comment
+	}
 	archive := &txtar.Archive{Comment: []byte(k.comment)}
 	for _, e := range k.entries {
 		archive.Files = append(archive.Files, txtar.File{Name: e.engine + ": " + e.id, Data: []byte(e.source)})
 	}
-	return result.WriteFile(k.path, txtar.Format(archive))
+	return output.Replace(k.path, txtar.Format(archive))
 }

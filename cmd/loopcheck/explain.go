@@ -3,8 +3,10 @@ package main
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"os"
 
+	"github.com/loopcheck/loopcheck/internal/output"
 	"github.com/loopcheck/loopcheck/oracle/explain"
 )
 
@@ -28,6 +30,16 @@ Examples:
 }
 
 func (c explainCommand) Run() error {
+	return untilSignal(0, func(context.Context) error { return c.explain() })
+}
+
+func (c explainCommand) explain() error {
+	if c.toFile() {
+		err := cmp.Or(output.CheckNotInput(c.HTML, c.File, c.Observed), output.Explanation.Check(c.HTML))
+		if err != nil {
+			return err
+		}
+	}
 	file, host, err := c.read()
 	if err != nil {
 		return err
@@ -59,5 +71,17 @@ func (c explainCommand) write(run *explain.Run) error {
 	if err := run.WritePage(&page); err != nil {
 		return err
 	}
+	if c.toFile() {
+		return output.Replace(c.HTML, page.Bytes())
+	}
 	return os.WriteFile(c.HTML, page.Bytes(), 0o666)
+}
+
+// toFile reports whether the page is to be stored, and not sent to a pipe or a device such as /dev/stdout.
+func (c explainCommand) toFile() bool {
+	if c.HTML == "" || c.HTML == "-" {
+		return false
+	}
+	info, err := os.Stat(c.HTML)
+	return err != nil || info.Mode()&(os.ModeNamedPipe|os.ModeCharDevice) == 0
 }
