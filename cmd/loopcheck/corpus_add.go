@@ -48,8 +48,11 @@ func (c corpusAdd) Validate() error {
 }
 
 func (c corpusAdd) Run() error {
+	if err := mine.CheckFolder(c.Dir); err != nil {
+		return err
+	}
 	if c.fromResults() {
-		return c.addFindings()
+		return untilSignal(0, func(context.Context) error { return c.addFindings() })
 	}
 	return c.addProgram()
 }
@@ -72,7 +75,14 @@ func (c corpusAdd) addProgram() error {
 			return err
 		}
 	}
-	p, err := mine.FromProgram(context.Background(), file.Program, host, tempting)
+	return untilSignal(windDown, func(ctx context.Context) error {
+		return cmp.Or(c.draft(ctx, file.Program, host, tempting), ctx.Err())
+	})
+}
+
+// draft saves the program as far as it has shrunk when ctx ends.
+func (c corpusAdd) draft(ctx context.Context, whole *program.Program, host program.Host, tempting []string) error {
+	p, err := mine.FromProgram(ctx, whole, host, tempting)
 	if errors.Is(err, mine.ErrLegal) && c.Tempting == "" {
 		return errors.New("the program prints its lines in the order of its text: give a wrong output with --tempting FILE")
 	} else if err != nil {

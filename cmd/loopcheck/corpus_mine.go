@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/loopcheck/loopcheck/corpus"
+	"github.com/loopcheck/loopcheck/corpus/mine"
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/properties"
 	"github.com/loopcheck/loopcheck/runners"
@@ -50,8 +51,13 @@ func (c corpusMine) Run() error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := interruptible()
-	defer stop()
+	if err := mine.CheckFolder(c.Dir); err != nil {
+		return err
+	}
+	return untilSignal(windDown, func(ctx context.Context) error { return c.mineAll(ctx, faults) })
+}
+
+func (c corpusMine) mineAll(ctx context.Context, faults []faulty.Engine) error {
 	for _, fault := range faults {
 		if err := c.mineFault(ctx, fault); err != nil {
 			return err
@@ -109,14 +115,13 @@ func (c corpusMine) mineEngine(ctx context.Context, spec string) error {
 }
 
 // mine runs a campaign, closes the runner, and saves each finding as a draft that edit has changed.
+// A campaign that is cut short still gives what it has found.
 func (c corpusMine) mine(ctx context.Context, runner runners.Runner, features program.Features, edit func(*corpus.Puzzle)) error {
 	found, err := properties.Campaign{Seed: c.Seed, Programs: int(c.Programs), Features: features, NoCorpus: true}.Run(ctx, runner)
-	if err = cmp.Or(err, runner.Close()); err != nil {
-		return err
-	}
-	if len(found.Findings) == 0 {
+	err = cmp.Or(err, runner.Close())
+	if err == nil && len(found.Findings) == 0 {
 		remark("%s: nothing found in %d programs", found.Name, found.Programs)
 	}
-	_, err = c.saveFindings(found, edit)
-	return err
+	_, unsaved := c.saveFindings(found, edit)
+	return errors.Join(err, unsaved)
 }

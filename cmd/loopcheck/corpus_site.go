@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"net/http"
@@ -28,25 +29,35 @@ Examples:
 	loopcheck corpus site --serve`
 }
 
+func (c corpusSite) Validate() error {
+	if c.Port != 0 && !c.Serve {
+		return errors.New("--port needs --serve")
+	}
+	return nil
+}
+
 func (c corpusSite) Run() error {
 	puzzles, err := c.read()
 	if err != nil {
 		return err
 	}
-	if err := site.Write(c.Out, puzzles); err != nil {
+	if !c.NoPlayground {
+		if err := site.CheckOracleFolder(c.Out); err != nil {
+			return err
+		}
+	}
+	if err := untilSignal(0, func(context.Context) error { return site.Write(c.Out, puzzles) }); err != nil {
 		return err
 	}
 	remark("wrote %d puzzles to %s", len(puzzles), filepath.Join(c.Out, "index.html"))
-	ctx, stop := interruptible()
-	defer stop()
 	if !c.NoPlayground {
 		remark("building the oracle for the playground")
-		if err := site.BuildOracle(ctx, c.Out); err != nil {
+		if err := untilSignal(windDown, func(ctx context.Context) error { return site.BuildOracle(ctx, c.Out) }); err != nil {
 			return fmt.Errorf("the puzzles are written, but the playground is not built (--no-playground leaves it out): %w", err)
 		}
 	}
 	if c.Serve {
-		return c.serve(ctx)
+		return untilSignal(windDown, c.serve)
 	}
 	return nil
 }

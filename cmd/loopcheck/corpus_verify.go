@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/loopcheck/loopcheck/corpus"
+	"github.com/loopcheck/loopcheck/internal/output"
 	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/properties"
-	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/runners"
 )
 
@@ -51,12 +51,14 @@ func (c corpusVerify) Run() error {
 	if err != nil {
 		return err
 	}
+	if c.Update {
+		if puzzles, err = update(puzzles); err != nil {
+			return err
+		}
+	}
 	var sound []corpus.Puzzle
 	var report []string
 	for _, p := range puzzles {
-		if p, err = c.updated(p); err != nil {
-			return err
-		}
 		others := slices.DeleteFunc(slices.Clone(all), func(other corpus.Puzzle) bool { return other.Name == p.Name })
 		if flaw := p.Verify(others); flaw != nil {
 			report = append(report, fmt.Sprintf("%s: %v", p.File, flaw))
@@ -66,7 +68,7 @@ func (c corpusVerify) Run() error {
 	}
 	err = printPlain(append(report, fmt.Sprintf("oracle: %d of %d puzzles are sound", len(sound), len(puzzles)))...)
 	if err == nil && !c.OracleOnly {
-		err = c.onEngines(sound)
+		err = untilSignal(windDown, func(ctx context.Context) error { return c.onEngines(ctx, sound) })
 	}
 	if err == nil && len(report) > 0 {
 		return errViolation
@@ -74,30 +76,36 @@ func (c corpusVerify) Run() error {
 	return err
 }
 
-// updated rewrites a puzzle's file if that is asked for, and would change what it says.
-func (c corpusVerify) updated(p corpus.Puzzle) (corpus.Puzzle, error) {
-	if !c.Update {
-		return p, nil
+// update solves the puzzles again, and rewrites the files that would then say something
+// else. It rewrites none unless it can rewrite all.
+func update(puzzles []corpus.Puzzle) ([]corpus.Puzzle, error) {
+	var changed []corpus.Puzzle
+	for i, p := range puzzles {
+		solved, flaw := p.Solved()
+		if flaw != nil || bytes.Equal(solved.Format(), p.Format()) {
+			continue // Verify reports any flaw
+		}
+		// An output can hold a line that txtar takes for a heading.
+		if _, err := corpus.Read(p.File, bytes.NewReader(solved.Format())); err != nil {
+			return nil, fmt.Errorf("%s is left as it was, since it cannot hold the legal outputs %q", p.File, solved.Legal)
+		}
+		if err := output.CheckFile(p.File); err != nil {
+			return nil, err
+		}
+		puzzles[i], changed = solved, append(changed, solved)
 	}
-	solved, flaw := p.Solved()
-	if flaw != nil || bytes.Equal(solved.Format(), p.Format()) {
-		return p, nil // Verify reports any flaw
-	}
-	text := solved.Format()
-	// An output can hold a line that txtar takes for a heading.
-	if _, err := corpus.Read(p.File, bytes.NewReader(text)); err != nil {
-		return p, fmt.Errorf("%s is left as it was, since it cannot hold the legal outputs %q", p.File, solved.Legal)
-	}
-	if err := result.WriteFile(p.File, text); err != nil {
-		return p, err
-	}
-	remark("updated %s", p.File)
-	return solved, nil
+	return puzzles, untilSignal(0, func(context.Context) error {
+		for _, p := range changed {
+			if err := output.Replace(p.File, p.Format()); err != nil {
+				return err
+			}
+			remark("updated %s", p.File)
+		}
+		return nil
+	})
 }
 
-func (c corpusVerify) onEngines(puzzles []corpus.Puzzle) (verdict error) {
-	ctx, stop := interruptible()
-	defer stop()
+func (c corpusVerify) onEngines(ctx context.Context, puzzles []corpus.Puzzle) (verdict error) {
 	specs := c.Engine
 	if len(specs) == 0 {
 		specs = []string{"chrome", "node"}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"testing"
 
@@ -15,12 +16,15 @@ func TestMain(m *testing.M) {
 }
 
 // The scripts have one more command: "status N ARGS" runs loopcheck and expects that exit status.
+// $RELEASED is the folder of files that the first release wrote.
 func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("LOOPCHECK_CHROME", os.Getenv("LOOPCHECK_CHROME"))
-			return nil
+			samples, err := filepath.Abs(released)
+			env.Setenv("RELEASED", samples)
+			return err
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -8,11 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/loopcheck/loopcheck/corpus"
-	"github.com/loopcheck/loopcheck/reports/result"
+	"github.com/loopcheck/loopcheck/internal/output"
 )
 
 var notInNames = regexp.MustCompile(`[^a-z0-9]+`)
@@ -25,6 +24,12 @@ func known(dir string) ([]corpus.Puzzle, error) {
 		damage = nil
 	}
 	return append(builtIn, there...), cmp.Or(err, damage)
+}
+
+// CheckFolder returns an error if Save could save no draft in dir. It changes nothing.
+func CheckFolder(dir string) error {
+	_, err := known(dir)
+	return cmp.Or(err, output.CheckFolder(dir))
 }
 
 // CheckNew returns an error if p is a duplicate of a built-in puzzle, or of one in dir.
@@ -42,7 +47,7 @@ func Save(dir string, p corpus.Puzzle) (string, error) {
 	}
 	name := cmp.Or(strings.Trim(notInNames.ReplaceAllString(strings.ToLower(p.Name), "-"), "-"), "puzzle")
 	path := filepath.Join(dir, name+".txtar")
-	for n := 2; slices.ContainsFunc(others, func(other corpus.Puzzle) bool { return other.File == path }); n++ {
+	for n := 2; exists(path); n++ {
 		path = filepath.Join(dir, fmt.Sprintf("%s-%d.txtar", name, n))
 	}
 	// What is checked is the file, since an output can hold a line that txtar takes for a heading.
@@ -53,10 +58,16 @@ func Save(dir string, p corpus.Puzzle) (string, error) {
 	if err := p.Verify(others); err != nil {
 		return "", &Unfit{err}
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := output.MakeFolder(dir); err != nil {
 		return "", err
 	}
-	return path, result.WriteFile(path, text)
+	return path, output.Replace(path, text)
+}
+
+// exists asks the file system, which may take two spellings for one name.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // Unfit is Save's error for a draft that makes no good puzzle.

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+
+	"github.com/loopcheck/loopcheck/internal/output"
 )
 
 const playground = "github.com/loopcheck/loopcheck/cmd/playground"
@@ -16,21 +18,21 @@ const playground = "github.com/loopcheck/loopcheck/cmd/playground"
 // BuildOracle compiles the oracle to WebAssembly, into the site in dir. It needs the
 // go command, and loopcheck's source.
 func BuildOracle(ctx context.Context, dir string) error {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
+	if err := CheckOracleFolder(dir); err != nil {
 		return err
 	}
 	if _, err := exec.LookPath("go"); err != nil {
 		return errors.New("the go command is not on PATH")
 	}
-	if _, err := runGo(ctx, "list", playground); err != nil {
+	if _, err := run(goCommand(ctx, "list", playground)); err != nil {
 		return fmt.Errorf("loopcheck's source was not found, so run this inside a checkout of it: %w", err)
 	}
-	if _, err := runGo(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", filepath.Join(dir, "oracle.wasm"), playground); err != nil {
+	oracle, err := compile(ctx)
+	if err != nil {
 		return err
 	}
 	// The loader has to come from the toolchain that did the building.
-	root, err := runGo(ctx, "env", "GOROOT")
+	root, err := run(goCommand(ctx, "env", "GOROOT"))
 	if err != nil {
 		return err
 	}
@@ -38,17 +40,41 @@ func BuildOracle(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, "wasm_exec.js"), loader, 0o666)
+	if err := output.Replace(filepath.Join(dir, oracleFile), oracle); err != nil {
+		return err
+	}
+	return output.Replace(filepath.Join(dir, loaderFile), loader)
 }
 
-func runGo(ctx context.Context, args ...string) (string, error) {
-	var complaint bytes.Buffer
+// compile keeps all of go's work in one folder, since go leaves it behind when it is killed.
+func compile(ctx context.Context) ([]byte, error) {
+	scratch, err := os.MkdirTemp("", "loopcheck-")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	built := filepath.Join(scratch, oracleFile)
+	build := goCommand(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", built, playground)
+	build.Env = append(build.Env, "GOTMPDIR="+scratch)
+	if _, err := run(build); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(built)
+}
+
+func goCommand(ctx context.Context, args ...string) *exec.Cmd {
 	command := exec.CommandContext(ctx, "go", args...)
-	command.Dir, command.Stderr = sourceDir(), &complaint
+	command.Dir = sourceDir()
 	command.Env = append(command.Environ(), "GOOS=js", "GOARCH=wasm")
+	return command
+}
+
+func run(command *exec.Cmd) (string, error) {
+	var complaint bytes.Buffer
+	command.Stderr = &complaint
 	out, err := command.Output()
 	if err != nil {
-		return "", fmt.Errorf("go %s: %w\n%s", args[0], err, bytes.TrimSpace(complaint.Bytes()))
+		return "", fmt.Errorf("go %s: %w\n%s", command.Args[1], err, bytes.TrimSpace(complaint.Bytes()))
 	}
 	return string(bytes.TrimSpace(out)), nil
 }

@@ -8,10 +8,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 
 	"github.com/loopcheck/loopcheck/corpus"
+	"github.com/loopcheck/loopcheck/internal/output"
 	"github.com/loopcheck/loopcheck/oracle/explain"
 )
 
@@ -27,7 +27,11 @@ type puzzle struct {
 }
 
 // Write writes all of the site into dir but the playground's oracle, which BuildOracle adds.
+// It writes nothing if it would replace a file that is not the site's.
 func Write(dir string, puzzles []corpus.Puzzle) error {
+	if err := output.CheckKinds(dir, kinds); err != nil {
+		return err
+	}
 	data, err := describe(puzzles)
 	if err != nil {
 		return err
@@ -42,11 +46,11 @@ func Write(dir string, puzzles []corpus.Puzzle) error {
 		content, failure := static.ReadFile("static/" + entry.Name())
 		files[entry.Name()], err = content, cmp.Or(err, failure)
 	}
-	if err = cmp.Or(err, os.MkdirAll(dir, 0o777)); err != nil {
+	if err = cmp.Or(err, output.MakeFolder(dir)); err != nil {
 		return err
 	}
 	for name, content := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
+		if err := output.Replace(filepath.Join(dir, name), content); err != nil {
 			return err
 		}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 // A Kind recognises the files that loopcheck writes for one purpose, in any release: they
-// begin with Prefix, and hold Mark.
+// begin with Prefix, and hold Mark. The zero Kind recognises none.
 type Kind struct{ Prefix, Mark string }
 
 // Explanation is the page that steps through a program.
@@ -23,6 +23,10 @@ const markWithin = 32 << 20
 
 // Matches reports whether the file at path can be read, and is of this kind.
 func (k Kind) Matches(path string) bool {
+	info, err := os.Stat(path)
+	if k == (Kind{}) || err != nil || !info.Mode().IsRegular() {
+		return false
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return false
