@@ -1,8 +1,10 @@
 package program
 
-import "fmt"
-
-import "slices"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // A Host is the environment around the language: its APIs and its event loop.
 type Host string
@@ -40,31 +42,68 @@ const (
 // Host returns Node if p plainly uses Node's APIs, and Web otherwise. A program
 // that asks typeof process is written for both, and so counts as Web.
 func (p *Program) Host() Host {
-	mentioned, declared, imports := map[string]bool{}, map[string]bool{}, false
-	p.Inspect(func(n Syntax) bool {
-		DeclaredNames(n, func(name string) { declared[name] = true })
-		switch n := n.(type) {
-		case *Import:
-			imports = true
-		case *Ident:
-			mentioned[n.Name] = true
-		}
-		return true
-	})
-	reliesOn := func(global string) bool { return mentioned[global] && !declared[global] && !p.Detects(global) }
-	if imports || slices.ContainsFunc(nodeGlobals, reliesOn) {
+	isNodes := func(global string) bool { return slices.Contains(nodeGlobals, global) }
+	if strings.HasSuffix(p.Name, ".cjs") || slices.ContainsFunc(p.Globals(), isNodes) || p.usesNodeObjects() {
 		return Node
 	}
 	return Web
 }
 
-var nodeGlobals = []string{"process", "require", "setImmediate", "clearImmediate", "__filename", "__dirname", "global", "module"}
+var nodeGlobals = strings.Fields("process require setImmediate clearImmediate __filename __dirname global module exports Buffer")
+
+// timerMethods are those of the objects that Node's timer functions return.
+var timerMethods = []string{"refresh", "ref", "unref", "hasRef"}
+
+// usesNodeObjects reports whether p imports a module, or plainly calls or looks into what
+// only Node has, through globalThis or a timer. A name that p also tests or defines is not plain.
+func (p *Program) usesNodeObjects() bool {
+	imports, setsTimers := false, false
+	mentions, plainUses := map[string]int{}, map[string]int{}
+	notePlain := func(e Expr, optional bool) {
+		m, ok := e.(*Member)
+		if ok && !optional && (slices.Contains(timerMethods, m.Name) || slices.Contains(nodeGlobals, globalName(m))) {
+			plainUses[m.Name]++
+		}
+	}
+	noteProps := func(props []*Prop) {
+		for _, prop := range props {
+			mentions[prop.Name]++
+		}
+	}
+	p.Inspect(func(n Syntax) bool {
+		switch n := n.(type) {
+		case *Import:
+			imports = true
+		case *Call:
+			notePlain(n.Callee, n.Optional)
+			setsTimers = setsTimers || globalFeatures[globalName(n.Callee)].Has(Timeouts|Intervals)
+		case *Member:
+			mentions[n.Name]++
+			if globalName(n.Object) != "" {
+				notePlain(n.Object, n.Optional)
+			}
+		case *Object:
+			noteProps(n.Props)
+		case *Class:
+			noteProps(n.Members)
+		case *ClassDecl:
+			noteProps(n.Class.Members)
+		}
+		return true
+	})
+	for name, count := range plainUses {
+		if count == mentions[name] && !p.Detects(name) && (setsTimers || !slices.Contains(timerMethods, name)) {
+			return true
+		}
+	}
+	return imports
+}
 
 // Detects reports whether p asks with typeof for the given global.
 func (p *Program) Detects(global string) (found bool) {
 	p.Inspect(func(n Syntax) bool {
 		u, ok := n.(*Unary)
-		found = found || ok && u.Op == TypeOf && isName(u.Operand, global)
+		found = found || ok && u.Op == TypeOf && globalName(u.Operand) == global
 		return !found
 	})
 	return found

@@ -2,7 +2,6 @@ package program
 
 import (
 	"slices"
-	"strings"
 	"unicode/utf16"
 
 	"github.com/dop251/goja/ast"
@@ -178,20 +177,9 @@ func (l *lowerer) template(at Pos, e *ast.TemplateLiteral) Expr {
 	}
 	t := &Template{Pos: at, Values: l.exprs(e.Expressions)}
 	for _, part := range e.Elements {
-		l.refuseMisread(at, part.Literal)
 		t.Texts = append(t.Texts, l.text(at, part.Parsed))
 	}
 	return t
-}
-
-// refuseMisread refuses a template whose own lines were taken for a directive or an
-// import. Both are found by line, before the parser runs.
-func (l *lowerer) refuseMisread(at Pos, raw string) {
-	for _, line := range strings.Split(raw, "\n")[1:] {
-		if _, isDirective := cutDirective(line); isDirective || strings.Contains(line, importMarker) {
-			l.refuse(at, "a template with a line that looks like a directive or an import")
-		}
-	}
 }
 
 func (l *lowerer) params(list *ast.ParameterList) (params []Expr) {

@@ -57,6 +57,18 @@ const importMarker = "$import$"
 
 var importAlias = regexp.MustCompile(`\sas\s`)
 
+func rewriteImports(source string) string {
+	var text strings.Builder
+	inCode, done := lineStartsInCode(source), 0
+	for _, span := range importLine.FindAllStringIndex(source, -1) {
+		if inCode[span[0]] {
+			text.WriteString(source[done:span[0]] + rewriteImport(source[span[0]:span[1]]))
+			done = span[1]
+		}
+	}
+	return text.String() + source[done:]
+}
+
 // rewriteImport ends its declaration, or a next line that begins with ( would call it.
 func rewriteImport(line string) string {
 	parts := importLine.FindStringSubmatch(line)
@@ -67,7 +79,7 @@ func rewriteImport(line string) string {
 func parseAs(name, source string, setup Setup) (p *Program, err error) {
 	l := lowerer{file: name}
 	if setup.Module {
-		source = moduleHead + importLine.ReplaceAllStringFunc(source, rewriteImport) + moduleTail
+		source = moduleHead + rewriteImports(source) + moduleTail
 		l.skippedLines = 1
 	}
 	l.index(source)
@@ -94,6 +106,7 @@ func parseAs(name, source string, setup Setup) (p *Program, err error) {
 	p = &Program{Name: name, Setup: setup}
 	p.Strict, p.Body = l.functionBody(body)
 	checkEarlyErrors(p)
+	p.Setup.BeforeLoad = (strings.Contains(source, "load") || strings.Contains(source, "Loaded")) && p.listensForLoad()
 	return p, nil
 }
 

@@ -46,8 +46,6 @@ func TestRefusals(t *testing.T) {
 		"class A { m() { this.#x } }": "#x is not declared",
 		"class A { get #p() {} set #p(v) {} get #p() {} }": "#p is already declared",
 		"class A { static get #p() {} set #p(v) {} }":      "#p is already declared",
-		"`\n// loopcheck: module\n`":                       "looks like a directive",
-		"await 0; `\nimport a from 'b'\n`":                 "looks like a directive or an import",
 		"await 0; {\nimport a from 'b'\n}":                 "import outside the top level",
 		"// loopcheck: dance":                              "unknown directive",
 		"// loopcheck: module\nreturn":                     "return outside",

@@ -15,6 +15,9 @@ type Setup struct {
 	// Clicks holds the selectors of the elements that a user clicks. Each click
 	// comes once the page has nothing left to do.
 	Clicks []string
+	// BeforeLoad runs the program while its page is still loading. It has no comment:
+	// Parse sets it for a program that listens for the end of loading.
+	BeforeLoad bool
 }
 
 const (
@@ -37,15 +40,16 @@ func (s Setup) directives() (list []string) {
 	return list
 }
 
-func cutDirective(line string) (directive string, ok bool) {
-	return strings.CutPrefix(strings.TrimSpace(line), directivePrefix)
-}
-
 func readSetup(name, source string) (s Setup, err error) {
-	at := Pos{Column: 1}
+	if !strings.Contains(source, directivePrefix) {
+		return s, nil
+	}
+	inCode, offset, at := lineStartsInCode(source), 0, Pos{Column: 1}
 	for line := range strings.Lines(source) {
+		directive, ok := strings.CutPrefix(strings.TrimSpace(line), directivePrefix)
+		ok = ok && inCode[offset]
+		offset += len(line)
 		at.Line++
-		directive, ok := cutDirective(line)
 		switch {
 		case !ok:
 		case directive == moduleDirective:
@@ -60,4 +64,32 @@ func readSetup(name, source string) (s Setup, err error) {
 		}
 	}
 	return s, nil
+}
+
+// IsLoadEvent reports whether a page fires events of this type as its loading ends.
+func IsLoadEvent(kind string) bool { return kind == "DOMContentLoaded" || kind == "load" }
+
+// listensForLoad reports whether p has a listener for a load event, under its plain name.
+func (p *Program) listensForLoad() (found bool) {
+	p.Inspect(func(n Syntax) bool {
+		switch n := n.(type) {
+		case *Assign:
+			found = found || globalName(n.Target) == "onload"
+		case *Call:
+			if len(n.Args) > 1 && lastName(n.Callee) == "addEventListener" {
+				kind, ok := n.Args[0].(*String)
+				found = found || ok && IsLoadEvent(kind.Value)
+			}
+		}
+		return !found
+	})
+	return found
+}
+
+// lastName returns the x of x or of any.x, and otherwise nothing.
+func lastName(e Expr) string {
+	if m, ok := e.(*Member); ok {
+		return m.Name
+	}
+	return globalName(e)
 }
