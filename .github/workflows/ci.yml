@@ -18,7 +18,7 @@ jobs:
     container:
       image: golang:1.26-bookworm
       options: --init --shm-size 2g
-    timeout-minutes: 30
+    timeout-minutes: 20
     steps:
       - uses: actions/checkout@v6
         with:

@@ -26,10 +26,10 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        engine: [goja, goja-nodejs, chrome, firefox, node, deno, bun, quickjs, jsc]
+        engine: [goja, goja-nodejs, chrome, firefox, node, node20, deno, bun, quickjs, jsc]
         shard: [1, 2] # as many as --shard says below
     env:
-      ENGINE: ${{ matrix.engine }}
+      NAME: ${{ matrix.engine }}
       SHARD: ${{ matrix.shard }}
     steps:
       - &checkout
@@ -45,9 +45,11 @@ jobs:
           path: .loopcheck/history
           key: history-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: history-
+      - if: matrix.engine == 'node20'
+        run: echo "ENGINE=node=$LOOPCHECK_ENGINES/node20/bin/node" >>"$GITHUB_ENV"
       # Status 1 is a finding. The report decides whether it is news.
       - run: >-
-          loopcheck check --engine "$ENGINE" --seed "$GITHUB_RUN_ID" --shard "$SHARD/2" --duration 10m
+          loopcheck check --engine "${ENGINE:-$NAME}" --name "$NAME" --seed "$GITHUB_RUN_ID" --shard "$SHARD/2" --duration 10m
           --out results --history .loopcheck/history || [ $? -eq 1 ]
       - if: always()
         uses: actions/upload-artifact@v6
@@ -86,6 +88,28 @@ jobs:
         with:
           name: failing-input-${{ matrix.target }}-${{ github.run_attempt }}
           path: properties/testdata/fuzz
+
+  tests:
+    name: ${{ matrix.name }}
+    runs-on: ubuntu-latest
+    container: *debian
+    timeout-minutes: 120
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - name: race detector
+            run: go test -race -timeout 0 ./...
+          - name: fresh rapid seed
+            run: go test -timeout 0 ./oracle ./properties -rapid.seed "$GITHUB_RUN_ID"
+          - name: faulty engines in a process
+            run: go test -timeout 0 ./properties -run 'EveryFaultIs|LegalEngines' -faulty.on quickjs
+    env:
+      LOOPCHECK_REQUIRE_ENGINES: 1
+    steps:
+      - *checkout
+      - uses: ./.github/actions/engines
+      - run: ${{ matrix.run }}
 
   report:
     needs: check
