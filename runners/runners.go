@@ -4,6 +4,8 @@ package runners
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners/internal/child"
@@ -64,6 +66,9 @@ type Script struct {
 	// Alone has Run give the script a fresh realm, as a plain script. It is for a user's
 	// file, which may reach the global object or a builtin in ways that Uses does not show.
 	Alone bool
+	// Waits is how long the program rightly waits for its timers, where that is known. The
+	// runner adds it to its patience, whichever API the program waits through.
+	Waits time.Duration
 	// RealClock asks for real time from an engine that also has virtual time.
 	RealClock bool
 	// Hasty has the runner take a short silence for a hang, fewer lines for a flood, and
@@ -88,3 +93,11 @@ type Options struct {
 
 // ErrNotFound is wrapped by the error of a constructor whose engine is not installed.
 var ErrNotFound = child.ErrNotFound
+
+// ErrBroken is wrapped by the error of an engine that fails whatever it is given, from the
+// start or from some time on. Its runner is of no more use.
+var ErrBroken = errors.New("the engine cannot run an empty script")
+
+// ErrAbandoned is wrapped by the error of a Go function that has left too many calls
+// running. The traces that it gave before stand.
+var ErrAbandoned = errors.New("the engine goes on with runs that were given up")

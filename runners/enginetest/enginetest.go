@@ -16,11 +16,11 @@ import (
 
 // installed says where in the folder an engine's binary is.
 var installed = map[string]string{
-	"node26": "node26/bin/node", "node10": "node10/bin/node",
+	"node26": "node26/bin/node", "node20": "node20/bin/node", "node10": "node10/bin/node",
 	"deno": "deno/bin/deno", "bun": "bun/bin/bun", "quickjs": "qjs/bin/qjs",
 }
 
-// Open starts one of engines.Names, node26 or node10, until the end of the test.
+// Open starts one of engines.Names, node26, node20 or node10, until the end of the test.
 func Open(t testing.TB, name string) runners.Runner {
 	t.Helper()
 	return OpenWith(t, name, runners.Options{})
@@ -42,7 +42,7 @@ func Try(t testing.TB, name string, options runners.Options) (runners.Runner, er
 	if path, ok := find(installed[name]); ok && options.Path == "" {
 		options.Path = path
 	}
-	if name == "node26" || name == "node10" {
+	if name == "node26" || name == "node20" || name == "node10" {
 		if options.Path == "" {
 			absent(t, name+" is not in $LOOPCHECK_ENGINES: run .ci/install-engines")
 		}
