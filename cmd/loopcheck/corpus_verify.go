@@ -26,7 +26,7 @@ type corpusVerify struct {
 
 func (corpusVerify) Help() string {
 	return `The exit status is 1 if a puzzle is unsound, or if an engine's output is illegal
-or undecided.
+or undecided. It is 2 if no engine could run any of the puzzles.
 
 Examples:
 
@@ -110,28 +110,36 @@ func (c corpusVerify) onEngines(ctx context.Context, puzzles []corpus.Puzzle) (v
 	if len(specs) == 0 {
 		specs = []string{"chrome", "node"}
 	}
+	answered := false
 	for _, spec := range specs {
 		opened, err := engineFlags{Engine: []string{spec}}.open(ctx, "")
-		if errors.Is(err, runners.ErrNotFound) && len(c.Engine) == 0 {
-			return fmt.Errorf("%w\nor choose other engines with --engine, or none with --oracle-only", err)
+		if err != nil && len(c.Engine) == 0 && ctx.Err() == nil {
+			remark("note: %v", err)
+			continue
 		} else if err != nil {
 			return err
 		}
-		if err = cmp.Or(c.onEngine(ctx, opened[0], puzzles), opened[0].Close()); errors.Is(err, errViolation) {
+		answers, err := properties.RunPuzzles(ctx, opened[0], puzzles, c.Alone)
+		if err = cmp.Or(err, opened[0].Close()); err != nil {
+			return err
+		}
+		answered = answered || len(answers) > 0
+		err = printAnswers(opened[0].Info(), answers, len(puzzles))
+		if errors.Is(err, errViolation) {
 			verdict = err
 		} else if err != nil {
 			return err
 		}
 	}
+	if !answered && len(puzzles) > 0 {
+		return errors.New("no engine ran a puzzle: choose others with --engine, or none with --oracle-only")
+	}
 	return verdict
 }
 
-func (c corpusVerify) onEngine(ctx context.Context, runner runners.Runner, puzzles []corpus.Puzzle) error {
-	answers, err := properties.RunPuzzles(ctx, runner, puzzles, c.Alone)
-	if err != nil {
-		return err
-	}
-	info, count := runner.Info(), map[oracle.Verdict]int{}
+// printAnswers returns errViolation unless all are legal.
+func printAnswers(info runners.Info, answers []properties.Answer, puzzles int) error {
+	count := map[oracle.Verdict]int{}
 	var report []string
 	for _, a := range answers {
 		if count[a.Verdict]++; a.Verdict == oracle.Conforms {
@@ -144,8 +152,9 @@ func (c corpusVerify) onEngine(ctx context.Context, runner runners.Runner, puzzl
 		report = append(report, fmt.Sprintf("%s: %s on %s: %s", a.Puzzle.Name, a.Verdict, info.Name, detail))
 	}
 	report = append(report, fmt.Sprintf("%s %s: %d conform, %d deviate, %d violate, %d undecided; %d need another host or feature", info.Name, info.Version,
-		count[oracle.Conforms], count[oracle.Deviates], count[oracle.Violates], count[oracle.Undecided], len(puzzles)-len(answers)))
-	if err = printPlain(report...); err == nil && count[oracle.Violates]+count[oracle.Undecided] > 0 {
+		count[oracle.Conforms], count[oracle.Deviates], count[oracle.Violates], count[oracle.Undecided], puzzles-len(answers)))
+	err := printPlain(report...)
+	if err == nil && count[oracle.Violates]+count[oracle.Undecided] > 0 {
 		return errViolation
 	}
 	return err
