@@ -35,6 +35,9 @@ type Judgement struct {
 	Violation *Violation
 	// Doubt says why the verdict is Undecided.
 	Doubt string
+	// Disturbed says that the verdict is Undecided because other programs in the same
+	// event loop may have caused the order. A run alone settles it.
+	Disturbed bool
 }
 
 // Judge tells whether p may leave the given trace, by the standards or else by some
@@ -46,26 +49,37 @@ func Judge(p *program.Program, host program.Host, trace program.Trace, allowed p
 
 // JudgeContext is like Judge, but once ctx ends it stops and returns ctx's error.
 func JudgeContext(ctx context.Context, p *program.Program, host program.Host, trace program.Trace, allowed program.Deviations) (Judgement, error) {
-	s := newSearch(p, host)
+	s := newSearch(ctx, p, host)
 	defer s.close()
-	s.ctx = ctx
 	j, err := s.judgeTrace(trace, allowed)
-	if ctx.Err() != nil {
-		return Judgement{Verdict: Undecided, Doubt: "judging was cancelled"}, ctx.Err()
+	switch {
+	case ctx.Err() != nil:
+		return undecided("judging was cancelled"), ctx.Err()
+	case s.cutShort(err):
+		return undecided("the program is too long to try in all its orders"), nil
 	}
 	return j, err
 }
 
+func undecided(doubt string) Judgement { return Judgement{Verdict: Undecided, Doubt: doubt} }
+
+const (
+	tooManyOrders  = "the program has too many orders to try them all"
+	clockDependent = "the program prints the time, or branches on the clock"
+)
+
 func (s *search) judgeTrace(trace program.Trace, allowed program.Deviations) (Judgement, error) {
-	s.settings.Crowded = trace.Crowded
 	if trace.End != program.Idle {
 		return s.failure(trace)
 	}
-	g := goal{lines: trace.Lines}
+	g := goal{lines: trace.Lines, status: trace.Status}
 	if len(trace.Stamps) == len(trace.Lines) {
 		g.stamps = trace.Stamps
 	}
 	j, err := s.judge(g, allowed)
+	if err == nil && trace.Crowded && s.host == program.Node && (j.Verdict == Undecided || j.Verdict == Violates && s.sharingExplains(g, allowed)) {
+		return Judgement{Verdict: Undecided, Disturbed: true, Doubt: "other programs shared the event loop, and may have caused this order"}, nil
+	}
 	if err != nil || j.Verdict != Violates {
 		return j, err
 	}
@@ -79,7 +93,16 @@ func (s *search) judgeTrace(trace program.Trace, allowed program.Deviations) (Ju
 			return Judgement{Verdict: Violates, Deviations: j.Deviations, Ops: j.Ops, Violation: s.earlyTimer(trace, at)}, nil
 		}
 	}
-	return s.diagnose(trace.Lines)
+	return s.diagnose(trace)
+}
+
+// sharingExplains reports whether other programs' timers could have led to the goal.
+func (s *search) sharingExplains(g goal, allowed program.Deviations) bool {
+	furthest, tooEarly := s.furthest, s.tooEarly
+	s.settings.Crowded = true
+	j, _ := s.judge(g, allowed)
+	s.settings.Crowded, s.furthest, s.tooEarly = false, furthest, tooEarly
+	return j.Verdict != Violates
 }
 
 // judge tries the standards, then ever larger sets of the deviations that matter to the program.
@@ -94,7 +117,7 @@ func (s *search) judge(g goal, allowed program.Deviations) (j Judgement, err err
 			} else {
 				err = outcome.Err
 			}
-			return !found && !IsEndless(err)
+			return !found && !IsUnfinished(err)
 		})
 		switch {
 		case found && queue[0] == 0:
@@ -102,13 +125,19 @@ func (s *search) judge(g goal, allowed program.Deviations) (j Judgement, err err
 		case found:
 			return Judgement{Verdict: Deviates, Deviations: queue[0], Ops: j.Ops}, nil
 		case !exhausted:
-			return Judgement{Verdict: Undecided, Doubt: "the program has too many orders to try them all"}, err
+			return undecided(tooManyOrders), err
 		}
 		for d := range (s.consulted & allowed).Each() {
 			if !slices.Contains(queue, queue[0]|d) {
 				queue = append(queue, queue[0]|d)
 			}
 		}
+		if len(queue) > 1 && !s.mayGoOn() {
+			return undecided(tooManyOrders), err
+		}
+	}
+	if s.clockDependent {
+		return undecided(clockDependent), err
 	}
 	return j, err
 }
@@ -125,6 +154,14 @@ func (s *search) failure(trace program.Trace) (Judgement, error) {
 	default:
 	}
 	v.Legal = commonPrefix(v.Expected, trace.Lines)
+	if v.Rule == Hang && outcome.Err == nil {
+		if !s.neighboursEnd(32) {
+			return undecided("the program is not seen to end in every legal order"), nil
+		}
+		if s.clockDependent {
+			return undecided(clockDependent), nil
+		}
+	}
 	return Judgement{Verdict: Violates, Ops: outcome.Ops, Violation: v}, outcome.Err
 }
 

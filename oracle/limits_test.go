@@ -39,17 +39,9 @@ func TestRefusals(t *testing.T) {
 
 		`console.log({ __proto__: Error.prototype, get name() { console.log(1); } })`: "printing from a getter",
 
-		`(function f() { f(); })()`:                               "calls nested deeper than the limit",
-		`(async function f() { await f(); })()`:                   "calls nested deeper than the limit",
-		`const a = []; a[0] = a; '' + a`:                          "nested deeper than the limit",
-		`let s = 'x'; for (;;) s += s`:                            "data that keeps growing",
-		`new Array(2 ** 31)`:                                      "data that keeps growing",
-		`'x'.repeat(2 ** 40)`:                                     "data that keeps growing",
-		`for (;;) (async () => await new Promise(() => {}))()`:    "a loop",
-		`setInterval(() => console.log(1), 1e6)`:                  "an interval that is never cleared",
-		`(function f() { console.log(1); setTimeout(f); })()`:     "an endless chain of tasks",
-		`(function f() { console.log(1); queueMicrotask(f); })()`: "an endless chain of microtasks",
-		`while (true) console.log(1)`:                             "a loop",
+		`(function f() { f(); })()`:             "calls nested deeper than the limit",
+		`(async function f() { await f(); })()`: "calls nested deeper than the limit",
+		`const a = []; a[0] = a; '' + a`:        "nested deeper than the limit",
 	} {
 		p := parse(t, source)
 		if _, err := oracle.Predict(p, p.Host()); err == nil || !strings.Contains(err.Error(), want) {

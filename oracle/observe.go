@@ -1,6 +1,7 @@
 package oracle
 
 import (
+	"context"
 	"slices"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
@@ -57,7 +58,7 @@ const instant = 0.01
 // to those lines. Once observe returns false, the run goes on to its end unwatched.
 // With an error, the lines are those up to there.
 func Observe(p *program.Program, host program.Host, toward []string, observe func(Step) bool) ([]string, error) {
-	s := newSearch(p, host)
+	s := newSearch(context.Background(), p, host)
 	defer s.close()
 	var path []choice
 	if len(toward) > 0 {
@@ -70,6 +71,7 @@ func Observe(p *program.Program, host program.Host, toward []string, observe fun
 	l, chosen := s.loop, 0
 	s.settings.Observer = func(op Op) {
 		tasks, ticks := l.Host.Pending()
+		l.Tick(3 * len(tasks))
 		step := Step{Op: op, At: l.At, Now: l.Now, Printed: len(l.Lines), Choices: l.Choices, Open: s.depth > chosen && l.Choices < 2,
 			Ticks: jobQueue(ticks), Microtasks: jobQueue(l.Microtasks)}
 		l.Choices, chosen = 0, s.depth

@@ -34,8 +34,8 @@ func (s *search) earlyTimer(trace program.Trace, at int) *Violation {
 
 // diagnose finishes the run that came nearest to the observed lines, and names the
 // rule by where the two part.
-func (s *search) diagnose(observed []string) (Judgement, error) {
-	nearest := s.furthest
+func (s *search) diagnose(trace program.Trace) (Judgement, error) {
+	observed, nearest := trace.Lines, s.furthest
 	s.settings.Deviations = nearest.deviations
 	outcome := s.follow(nearest.path)
 	lines := slices.Clone(outcome.Lines)
@@ -43,23 +43,28 @@ func (s *search) diagnose(observed []string) (Judgement, error) {
 	if outcome.Err != nil {
 		return Judgement{}, outcome.Err
 	}
-	if !s.portable(nearest.path, v.Expected) {
-		return Judgement{Verdict: Undecided, Doubt: "what the program prints depends on the clock, or on the id of a timer"}, nil
-	}
 	v.Legal = commonPrefix(v.Expected, observed)
+	j := Judgement{Verdict: Violates, Deviations: nearest.deviations, Ops: outcome.Ops, Violation: v}
+	if !s.portable(s.path, v.Expected) {
+		return undecided("what the program prints depends on the id of a timer, or on something else that no standard fixes"), nil
+	}
+	if !s.endsWith(outcome, trace.Status) {
+		v.Rule, v.Summary = Crash, fmt.Sprintf("the engine exited with status %d, which the program gives it no reason to", trace.Status)
+		return j, nil
+	}
 	v.Rule, v.Summary = parting{lines, v.Expected[v.Legal:], observed[v.Legal:], v.Legal}.explain()
 	timers := outcome.Ops.Has(step.Timeout) || outcome.Ops.Has(step.Interval)
 	if v.Rule != TimerOrder && timers && s.fitsAnyTimerOrder(goal{lines: observed}) {
 		v.Rule, v.Summary = TimerOrder, fmt.Sprintf("line %d can only be explained by timers that ran out of order", v.Legal+1)
 	}
-	return Judgement{Verdict: Violates, Deviations: nearest.deviations, Ops: outcome.Ops, Violation: v}, nil
+	return j, nil
 }
 
 // fitsAnyTimerOrder reports whether timers out of order would explain a violation.
 // When they print nothing, or print alike, only some later effect shows.
 func (s *search) fitsAnyTimerOrder(g goal) (fits bool) {
-	s.settings.AnyTimerOrder, s.budget = true, searchWork/50
-	s.explore(g, func(outcome loop.Outcome) bool {
+	s.settings.AnyTimerOrder = true
+	s.exploreWithin(searchWork/50+searchRuns*s.longest, g, func(outcome loop.Outcome) bool {
 		fits = outcome.Err == nil
 		return false
 	})
@@ -91,8 +96,12 @@ func label(line string) string {
 func (p parting) explain() (Rule, string) {
 	lost := len(p.expected) > 0 && count(p.observed, p.expected[0]) < count(p.expected, p.expected[0])
 	extra := len(p.observed) > 0 && count(p.expected, p.observed[0]) < count(p.observed, p.observed[0])
+	printed := map[string]bool{}
+	for _, line := range p.observed {
+		printed[line] = true
+	}
 	replaced := slices.IndexFunc(p.expected, func(line string) bool {
-		return extra && label(line) == label(p.observed[0]) && !slices.Contains(p.observed, line)
+		return extra && label(line) == label(p.observed[0]) && !printed[line]
 	})
 	switch {
 	case replaced >= 0:

@@ -29,15 +29,21 @@ func readObserved(path string, p *program.Program, host program.Host) (lines []s
 	if slices.ContainsFunc(printable, func(line string) bool { return strings.Contains(line, "\r") }) {
 		return nil, nil, errors.New("undecided: the program prints a carriage return, which a file cannot tell from the end of a line")
 	}
+	judged := slices.Clone(lines)
 	respace(lines, printable)
-	if v, err = judgeStrictly(p, host, lines); v == nil {
-		return lines, nil, err
+	if !slices.Equal(lines, judged) {
+		if v, err = judgeStrictly(p, host, lines); v == nil {
+			return lines, nil, err
+		}
 	}
-	for len(lines) > v.Legal && lines[len(lines)-1] == "" {
-		lines = lines[:len(lines)-1]
+	end := len(lines)
+	for end > v.Legal && lines[end-1] == "" {
+		end--
 	}
-	v, err = judgeStrictly(p, host, lines)
-	return lines, v, err
+	if end < len(lines) {
+		v, err = judgeStrictly(p, host, lines[:end])
+	}
+	return lines[:end], v, err
 }
 
 // judgeStrictly allows no deviation, and makes an error of an undecided verdict.

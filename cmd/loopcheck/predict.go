@@ -8,8 +8,8 @@ import (
 	"github.com/loopcheck/loopcheck/program"
 )
 
-// How many lines of an endless program are shown, and how many orders are listed.
-const endlessLines, maxOrders = 50, 1000
+// How many lines of a program that is not run to its end are shown, and how many orders are listed.
+const unfinishedLines, maxOrders = 50, 1000
 
 type predictCommand struct {
 	programFlags
@@ -34,8 +34,8 @@ func (c predictCommand) Run() error {
 	}
 	p := file.Program
 	predicted, err := oracle.Predict(p, host)
-	if oracle.IsEndless(err) {
-		return cmp.Or(printLines(predicted.Lines[:min(endlessLines, len(predicted.Lines))]), err)
+	if oracle.IsUnfinished(err) {
+		return cmp.Or(printLines(predicted.Lines[:min(unfinishedLines, len(predicted.Lines))]), err)
 	} else if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (c predictCommand) Run() error {
 		remark("note: the program leaves an exception uncaught or a rejection unhandled, which prints no line here")
 	}
 	if !oracle.Portable(p, host) {
-		remark("note: some of this output depends on the clock or on a timer's id, so engines will differ")
+		remark("note: the program prints or branches on the clock or a timer's id, so engines may differ, and any other output is undecided")
 	}
 	return err
 }

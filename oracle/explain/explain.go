@@ -10,7 +10,7 @@ import (
 	"github.com/loopcheck/loopcheck/program"
 )
 
-// The most steps that a Run holds besides its last, and how many if the program never ends.
+// The most steps that a Run holds besides its last, and how many if the program is not run to its end.
 const maxSteps, endlessSteps = 25_000, 200
 
 // Input is a program to explain.
@@ -41,7 +41,7 @@ type Run struct {
 	Entries []Entry `json:"entries"`
 	// Parting is set if the observed lines are illegal.
 	Parting *Parting `json:"parting,omitempty"`
-	// Endless says why the program never ends, if it does not. The steps are then its first few.
+	// Endless says why the program never ends or is too long, if it was stopped. The steps are then its first few.
 	Endless error `json:"-"`
 }
 
@@ -90,7 +90,7 @@ func Record(in Input) (run *Run, err error) {
 		}
 	}
 	r := newRecorder(&Run{Title: in.Title, Source: in.Source, Host: cmp.Or(in.Host, p.Host())})
-	if r.Lines, err = oracle.Observe(p, r.Host, in.Observed, r.observe); oracle.IsEndless(err) && in.Observed == nil {
+	if r.Lines, err = oracle.Observe(p, r.Host, in.Observed, r.observe); oracle.IsUnfinished(err) && in.Observed == nil {
 		r.Endless = err
 	} else if err != nil {
 		return nil, err

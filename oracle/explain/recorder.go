@@ -20,6 +20,9 @@ var placeless = []oracle.Op{step.Drained, step.Click, step.Listener}
 // awaits are the steps after which the handler that is added to a promise is the rest of a function.
 var awaits = []oracle.Op{step.AwaitValue, step.AwaitPromise, step.AwaitThenable}
 
+// maxTasksSeen bounds the sum, over the steps, of the tasks that wait. Each step has to look at them all.
+const maxTasksSeen = 30_000_000
+
 // A recorder puts the oracle's steps into words.
 type recorder struct {
 	*Run
@@ -28,6 +31,7 @@ type recorder struct {
 	// task and job are what the loop is running, which lies under the program's own calls.
 	task, job Entry
 	previous  oracle.Step
+	tasksSeen int
 	cutShort  bool
 }
 
@@ -40,7 +44,9 @@ func newRecorder(run *Run) *recorder {
 }
 
 func (r *recorder) observe(s oracle.Step) bool {
-	if r.cutShort = len(r.Steps) == maxSteps; r.cutShort {
+	r.tasksSeen += s.Tasks.Len + s.Waiting.Len
+	r.cutShort = len(r.Steps) == maxSteps || r.tasksSeen > maxTasksSeen
+	if r.cutShort {
 		return false
 	}
 	next := Step{Line: int(s.At.Line), Why: r.why(s), Choice: choice(s), Now: int(s.Now), Printed: s.Printed}
@@ -84,14 +90,17 @@ func (r *recorder) finish() {
 	if r.Endless != nil {
 		r.Steps = r.Steps[:min(len(r.Steps), endlessSteps)]
 		last := r.Steps[len(r.Steps)-1]
-		last.Line, last.Choice, last.Why = 0, "", "The program never ends, so only its first steps are shown."
+		last.Line, last.Choice, last.Why = 0, "", "The program is too long to run to its end, so only its first steps are shown."
+		if oracle.IsEndless(r.Endless) {
+			last.Why = "The program never ends, so only its first steps are shown."
+		}
 		r.Steps, r.Lines = append(r.Steps, last), r.Lines[:last.Printed]
 		return
 	}
 	last := Step{Why: "Nothing is left to run, so the program has ended.", Now: r.Steps[len(r.Steps)-1].Now,
 		Printed: len(r.Lines), Columns: make([]Column, len(r.Headings))}
 	if r.cutShort {
-		last.Why = fmt.Sprintf("Only the first %d steps are shown. The program runs on to its end, and this is all its output.", maxSteps)
+		last.Why = fmt.Sprintf("Only the first %d steps are shown. The program runs on to its end, and this is all its output.", len(r.Steps))
 	}
 	r.Steps = append(r.Steps, last)
 }

@@ -175,6 +175,7 @@ func (m *Machine) construct(callee Value, args Args, newTarget Value) *Object {
 		m.ThrowTypeError()
 	}
 	m.enter()
+	m.opaque++
 	var result *Object
 	if f, ok := SlotOf[*native](callee); ok {
 		result = f.construct(args, newTarget.(*Object))

@@ -27,6 +27,7 @@ func (m *Machine) Log(_ Value, args Args) Value {
 		m.host.Print(string(m.newString(string(first))))
 		return nil
 	}
+	m.Tick(len(first))
 	if strings.Contains(string(first), "%") && formatSpecifier.MatchString(string(first)) {
 		m.Refuse("a % placeholder in console.log")
 	}
@@ -55,7 +56,9 @@ func (m *Machine) show(v Value, level int) string {
 	o, ok := v.(*Object)
 	switch {
 	case !ok:
-		return string(m.newString(m.showPrimitive(v, level)))
+		text := m.showPrimitive(v, level)
+		m.Spend(1 + len(text)/8) // it is copied again into each list that holds it
+		return text
 	case Callable(o):
 		return "[Function]"
 	case o.inherits(m.promiseProto):
@@ -114,6 +117,7 @@ func (m *Machine) showItems(o *Object, level int) (open string, items []string, 
 		} else if _, isAccessor := p.value.(*accessor); !isAccessor {
 			text = m.show(p.value, level)
 		}
+		m.Spend(len(key) / 16)
 		items = append(items, key+": "+text)
 	}
 	return "{", items, "}"

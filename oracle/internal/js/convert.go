@@ -48,11 +48,24 @@ func (m *Machine) ToNumber(v Value) float64 {
 	case null:
 		return 0
 	case String:
+		m.Spend(len(v))
 		return stringToNumber(string(v))
+	case *timeValue:
+		return float64(v.guess())
 	case symbol:
 		m.ThrowTypeError()
 	}
 	return math.NaN()
+}
+
+// toNumeric is like ToNumber, but leaves a time as it is.
+func (m *Machine) toNumeric(v Value) Value {
+	v = m.toPrimitive(v, "number")
+	switch v.(type) {
+	case Number, *timeValue:
+		return v
+	}
+	return Number(m.ToNumber(v))
 }
 
 var decimalPrefix = regexp.MustCompile(`^[+-]?(Infinity|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)`)
@@ -106,12 +119,16 @@ func (m *Machine) ToInt32(v Value) int32 {
 	return int32(int64(math.Mod(n, 1<<32)))
 }
 
-// ToString converts v to a string.
+// ToString converts v to a string, and pays for one copy of it.
 func (m *Machine) ToString(v Value) string {
 	switch v := m.toPrimitive(v, "string").(type) {
 	case String:
+		m.Spend(len(v) / 16)
 		return string(v)
+	case *timeValue:
+		return m.ToString(v.guess())
 	case Number:
+		m.Tick(10)
 		return program.FormatNumber(float64(v))
 	case Bool:
 		return strconv.FormatBool(bool(v))
@@ -126,7 +143,7 @@ func (m *Machine) ToString(v Value) string {
 func (m *Machine) toKey(v Value) string {
 	v = m.toPrimitive(v, "string")
 	if s, ok := v.(symbol); ok {
-		return string(s)
+		return string(m.newString(string(s)))
 	}
 	return m.ToString(v)
 }
@@ -141,10 +158,11 @@ func (m *Machine) toObject(v Value) *Object {
 	o := m.NewObject(m.prototypeOf(v))
 	o.Slot = boxed{v}
 	if s, ok := v.(String); ok {
-		for i := range unitCount(string(s)) {
-			m.define(o, strconv.Itoa(i), m.substring(string(s), i, i+1), enumerable)
+		units := m.units(string(s))
+		for i := range units {
+			m.define(o, strconv.Itoa(i), m.fromUnits(units[i:i+1]), enumerable)
 		}
-		m.define(o, "length", Number(unitCount(string(s))), 0)
+		m.define(o, "length", Number(len(units)), 0)
 	}
 	return o
 }
@@ -154,7 +172,7 @@ func (m *Machine) prototypeOf(v Value) *Object {
 	switch v.(type) {
 	case String:
 		return m.stringProto
-	case Number:
+	case Number, *timeValue:
 		return m.numberProto
 	case Bool:
 		return m.boolProto

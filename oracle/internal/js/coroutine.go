@@ -53,6 +53,7 @@ func growStack(i int) byte {
 
 func (co *coroutine) resume(with Completion) {
 	m := co.m
+	m.opaque++
 	caller, depth := m.push(co.activation), m.depth
 	co.message, co.baseDepth = with, depth
 	_, suspended := co.next()
@@ -73,7 +74,7 @@ func (co *coroutine) suspend() Completion {
 		co.stopped = true
 		panic(co)
 	}
-	m.Work -= held
+	m.refund(held)
 	m.At, m.depth, m.running = at, depth, running
 	co.baseDepth = depth - held/frameWork
 	return co.message
@@ -84,6 +85,6 @@ func (co *coroutine) close() {
 	last := m.coroutines[len(m.coroutines)-1]
 	m.coroutines[co.position], last.position = last, co.position
 	m.coroutines = m.coroutines[:len(m.coroutines)-1]
-	m.Work -= coroutineWork - objectWork
+	m.refund(coroutineWork - objectWork)
 	co.stop()
 }

@@ -112,8 +112,8 @@ func (m *Machine) this(s *scope) Value {
 func (m *Machine) evalTemplate(e *program.Template, s *scope) Value {
 	var text strings.Builder
 	for i, value := range e.Values {
-		text.WriteString(e.Texts[i])
-		text.WriteString(string(m.newString(m.ToString(m.eval(value, s)))))
+		text.WriteString(string(m.newString(e.Texts[i])))
+		text.WriteString(m.ToString(m.eval(value, s)))
 	}
 	return String(text.String() + string(m.newString(e.Texts[len(e.Values)])))
 }
@@ -198,6 +198,9 @@ func (m *Machine) evalCall(e *program.Call, s *scope, unused bool) Value {
 	}
 	f, isNative := SlotOf[*native](callee)
 	m.unused = unused && isNative && (f.name == "then" || f.name == "catch")
+	if isNative && m.Watched() && f.writeOnly(unused) {
+		m.opaque-- // what Call counts
+	}
 	return m.Call(callee, this, args...)
 }
 

@@ -54,6 +54,7 @@ func (m *Machine) newHandler(handle func(Value) Value) *Object {
 }
 
 func (m *Machine) newClosure(code *program.Function, s *scope, name string) *Object {
+	m.closures++
 	f := m.slabs.closures.next()
 	f.code, f.scope, f.name, f.strict = code, s, name, s.strict || code.Strict
 	m.initObject(&f.Object, m.functionProto, f)
@@ -135,6 +136,7 @@ func (m *Machine) Call(callee, this Value, args ...Value) (result Value) {
 	m.enter()
 	switch f := m.needObject(callee).Slot.(type) {
 	case *native:
+		m.opaque++
 		result = f.call(this, args)
 	case *closure:
 		if f.class != nil {

@@ -92,7 +92,7 @@ func (m *Machine) installArrayEdits() {
 			if m.Spend(2 * len(args)); name != "push" && name != "pop" && name != "shift" {
 				m.Spend(len(a.items))
 			}
-			m.effects++
+			m.writes++
 			return change(a, args)
 		})
 	}
@@ -134,8 +134,9 @@ func (m *Machine) sort(a *array, args Args) Value {
 	if args.At(0) != nil {
 		m.NeedCallable(args[0])
 	}
-	items, effects := slices.Clone(a.items), m.effects
+	items, effects := slices.Clone(a.items), m.effects()
 	slices.SortStableFunc(items, func(x, y Value) int {
+		m.Spend(2)
 		switch {
 		case x == hole || y == hole:
 			m.Refuse("sorting an array with holes")
@@ -144,8 +145,8 @@ func (m *Machine) sort(a *array, args Args) Value {
 		case args.At(0) == nil:
 			return m.compareStrings(m.ToString(x), m.ToString(y))
 		}
-		order := m.Call(args[0], nil, x, y)
-		if m.effects != effects || typeOf(order) != "number" {
+		order := concrete(m.Call(args[0], nil, x, y))
+		if m.effects() != effects || typeOf(order) != "number" {
 			m.Refuse("a sort whose result shows the engine's own algorithm")
 		}
 		return int(m.ToNumber(Bool(order.(Number) > 0)) - m.ToNumber(Bool(order.(Number) < 0)))
@@ -169,6 +170,7 @@ func (m *Machine) itemsOf(o *Object, start, end int) (items []Value) {
 		if !present {
 			v = hole
 		}
+		m.Spend(1)
 		items = append(items, v)
 	}
 	return items
@@ -211,7 +213,7 @@ func (m *Machine) installArrayQueries() {
 	})
 	m.arrayMethod("indexOf", 1, func(o *Object, n int, args Args) Value {
 		for i := m.clampIndex(args.At(1), n, 0); i < n; i++ {
-			if v, present := m.item(o, i); present && v == args.At(0) {
+			if v, present := m.item(o, i); present && m.strictlyEqual(v, args.At(0)) {
 				return Number(i)
 			}
 		}
@@ -219,6 +221,7 @@ func (m *Machine) installArrayQueries() {
 	})
 	m.arrayMethod("includes", 1, func(o *Object, n int, args Args) Value {
 		for i := m.clampIndex(args.At(1), n, 0); i < n; i++ {
+			m.scan(args.At(0))
 			if v, _ := m.item(o, i); sameValueZero(v, args.At(0)) {
 				return Bool(true)
 			}
@@ -277,7 +280,7 @@ func (m *Machine) join(o *Object, n int, args Args) Value {
 			text.WriteString(string(m.newString(separator)))
 		}
 		if v, _ := m.item(o, i); !Nullish(v) {
-			text.WriteString(string(m.newString(m.ToString(v))))
+			text.WriteString(m.ToString(v))
 		}
 	}
 	return m.newString(text.String())

@@ -17,7 +17,7 @@ func mapKey(key Value) Value {
 	if isNaN(key) {
 		return unset
 	}
-	return key
+	return concrete(key)
 }
 
 // canBeHeldWeakly is CanBeHeldWeakly.
@@ -98,7 +98,8 @@ func (m *Machine) collectionClass(name, adder string) *Object {
 		if name[0] == 'W' && !canBeHeldWeakly(key) {
 			m.ThrowTypeError()
 		}
-		m.effects++
+		m.writes++
+		m.scan(key)
 		if m.Spend(objectWork); key == Number(0) {
 			key = Number(0) // and not minus zero
 		}
@@ -110,15 +111,18 @@ func (m *Machine) collectionClass(name, adder string) *Object {
 		return this
 	})
 	m.Method(proto, "has", 1, func(this Value, args Args) Value {
+		m.scan(args.At(0))
 		_, ok := m.thisCollection(this, proto).index[mapKey(args.At(0))]
 		return Bool(ok)
 	})
 	m.Method(proto, "delete", 1, func(this Value, args Args) Value {
-		m.effects++
+		m.scan(args.At(0))
+		m.writes++
 		return Bool(m.thisCollection(this, proto).remove(args.At(0)))
 	})
 	if keyed {
 		m.Method(proto, "get", 1, func(this Value, args Args) Value {
+			m.scan(args.At(0))
 			c := m.thisCollection(this, proto)
 			if i, ok := c.index[mapKey(args.At(0))]; ok {
 				return c.entries[i].value

@@ -22,7 +22,7 @@ func (m *Machine) installJSON() {
 			m.Refuse("JSON.stringify with a replacer")
 		}
 		w := jsonWriter{m: m}
-		switch gap := args.At(2).(type) {
+		switch gap := concrete(args.At(2)).(type) {
 		case Number:
 			w.gap = strings.Repeat(" ", int(max(0, min(m.toInteger(gap), 10))))
 		case String:
@@ -99,7 +99,7 @@ func (w *jsonWriter) write(key string, v Value) string {
 	case nil, symbol:
 		return ""
 	case String:
-		return string(m.newString(quoteJSON(string(v))))
+		return w.quote(string(v))
 	case Number:
 		if math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) {
 			return "null"
@@ -135,7 +135,7 @@ func (w *jsonWriter) writeObject(o *Object) string {
 	} else {
 		for _, key := range m.Keys(o) {
 			if text := w.write(key, m.Get(o, key)); text != "" {
-				parts = append(parts, quoteJSON(key)+colon+text)
+				parts = append(parts, w.quote(key)+colon+text)
 			}
 		}
 	}
@@ -146,8 +146,9 @@ func (w *jsonWriter) writeObject(o *Object) string {
 	return string(m.newString(brackets[:1] + newline + w.gap + strings.Join(parts, ","+newline+w.gap) + newline + brackets[1:]))
 }
 
-// quoteJSON is QuoteJSONString, which escapes less than Go's encoder.
-func quoteJSON(text string) string {
+// quote is QuoteJSONString, which escapes less than Go's encoder.
+func (w *jsonWriter) quote(text string) string {
+	w.m.Spend(len(text)) // a byte may become six, in a buffer that grows
 	quoted := []byte{'"'}
 	for _, b := range []byte(text) {
 		if i := strings.IndexByte("\"\\\b\f\n\r\t", b); i >= 0 {

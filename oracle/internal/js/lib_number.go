@@ -33,7 +33,7 @@ func (m *Machine) installNumber() {
 		"isSafeInteger": func(n float64) bool { return math.Abs(n) <= maxSafeInteger && n == math.Trunc(n) },
 	} {
 		m.Method(class, name, 1, func(_ Value, args Args) Value {
-			n, ok := args.At(0).(Number)
+			n, ok := concrete(args.At(0)).(Number)
 			return Bool(ok && test(float64(n)))
 		})
 		if !strings.HasSuffix(name, "Integer") {
@@ -42,7 +42,7 @@ func (m *Machine) installNumber() {
 	}
 	m.Define(class, "parseInt", m.Method(m.Globals, "parseInt", 2, m.parseInt))
 	m.Define(class, "parseFloat", m.Method(m.Globals, "parseFloat", 1, func(_ Value, args Args) Value {
-		if prefix := decimalPrefix.FindString(strings.TrimFunc(m.ToString(args.At(0)), isSpace)); prefix != "" {
+		if prefix := decimalPrefix.FindString(m.numeral(args.At(0))); prefix != "" {
 			return Number(stringToNumber(prefix))
 		}
 		return Number(math.NaN())
@@ -52,11 +52,18 @@ func (m *Machine) installNumber() {
 	m.lack(m.numberProto, "Number.prototype", "toExponential toPrecision")
 }
 
+// numeral returns the text that a number is to be parsed from, and pays for that.
+func (m *Machine) numeral(v Value) string {
+	text := m.ToString(v)
+	m.Spend(len(text))
+	return strings.TrimFunc(text, isSpace)
+}
+
 func (m *Machine) thisNumber(this Value) float64 {
 	if b, ok := SlotOf[boxed](this); ok {
 		this = b.Value
 	}
-	n, ok := this.(Number)
+	n, ok := concrete(this).(Number)
 	if !ok {
 		m.ThrowTypeError()
 	}
@@ -84,11 +91,12 @@ func (m *Machine) toFixed(this Value, args Args) Value {
 	if math.IsNaN(n) || math.Abs(n) >= 1e21 {
 		return String(program.FormatNumber(n))
 	}
+	m.Spend(50)
 	return String(new(big.Rat).SetFloat64(n).FloatString(int(digits))) // rounds halves away from zero
 }
 
 func (m *Machine) parseInt(_ Value, args Args) Value {
-	text, radix := strings.TrimFunc(m.ToString(args.At(0)), isSpace), int(m.ToInt32(args.At(1)))
+	text, radix := m.numeral(args.At(0)), int(m.ToInt32(args.At(1)))
 	text, negative := strings.CutPrefix(text, "-")
 	if !negative {
 		text = strings.TrimPrefix(text, "+")

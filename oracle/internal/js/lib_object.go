@@ -46,7 +46,7 @@ func (m *Machine) installListings(static staticDefiner) {
 	listing("entries", func(o *Object, key string) Value { return m.pair(String(key), m.Get(o, key)) })
 	static("getOwnPropertyNames", 1, func(args Args) Value {
 		o := m.toObject(args.At(0))
-		if o.intrinsic {
+		if o.intrinsic || o.mirrored {
 			m.Refuse("listing a builtin's properties")
 		}
 		var names []Value
@@ -94,7 +94,10 @@ func (m *Machine) installReflection(static staticDefiner) {
 		m.eachEnumerable(descriptors, nil, func(key string, descriptor Value) { m.defineFrom(o, key, descriptor) })
 		return o
 	}
-	static("is", 2, func(args Args) Value { return Bool(sameValue(args.At(0), args.At(1))) })
+	static("is", 2, func(args Args) Value {
+		m.scan(args.At(0))
+		return Bool(sameValue(args.At(0), args.At(1)))
+	})
 	static("hasOwn", 2, func(args Args) Value { return Bool(m.ownOf(args.At(0), args.At(1)) != nil) })
 	static("create", 2, func(args Args) Value { return defineAll(m.NewObject(m.objectOrNull(args.At(0))), args.At(1)) })
 	static("defineProperties", 2, func(args Args) Value { return defineAll(m.needObject(args.At(0)), m.toObject(args.At(1))) })

@@ -12,7 +12,7 @@ import (
 
 // units returns the UTF-16 code units that the language sees a string as.
 func (m *Machine) units(text string) []uint16 {
-	m.Spend(len(text) / 8)
+	m.Spend(len(text) / 2)
 	return utf16.Encode([]rune(text))
 }
 
@@ -32,12 +32,16 @@ func (m *Machine) fromUnits(units []uint16) String {
 }
 
 func (m *Machine) substring(text string, start, end int) String {
+	m.Tick(len(text) / 8)
+	if unitCount(text) == len(text) { // ASCII
+		return String(text[start:max(start, end)])
+	}
 	return m.fromUnits(m.units(text)[start:max(start, end)])
 }
 
 func (m *Machine) stringProperty(text, key string) Value {
+	m.Tick(len(text) / 8)
 	if key == "length" {
-		m.Spend(len(text) / 32)
 		return Number(unitCount(text))
 	}
 	if i, ok := arrayIndex(key); ok && i < unitCount(text) {
@@ -51,7 +55,7 @@ func (m *Machine) stringMethod(name string, length int, call func(text string, a
 		if Nullish(this) {
 			m.ThrowTypeError()
 		}
-		return call(string(m.newString(m.ToString(this))), args)
+		return call(m.ToString(this), args)
 	})
 }
 
@@ -77,7 +81,10 @@ func (m *Machine) installString() {
 		"trimStart":   func(text string) string { return strings.TrimLeftFunc(text, isSpace) },
 		"trimEnd":     func(text string) string { return strings.TrimRightFunc(text, isSpace) },
 	} {
-		m.stringMethod(name, 0, func(text string, _ Args) Value { return String(convert(text)) })
+		m.stringMethod(name, 0, func(text string, _ Args) Value {
+			m.Spend(len(text) / 4)
+			return String(convert(text))
+		})
 	}
 	m.stringMethod(iteratorKey, 0, func(text string, _ Args) Value {
 		return m.newIterator(func() (Value, bool) {
@@ -121,10 +128,14 @@ func (m *Machine) installStringParts() {
 		return nil
 	})
 	unitAt := func(text string, v Value) []uint16 {
-		if i, units := m.toInteger(v), m.units(text); i >= 0 && i < float64(len(units)) {
-			return units[int(i):][:1]
+		i, length := m.toInteger(v), unitCount(text)
+		switch {
+		case i < 0 || i >= float64(length):
+			return nil
+		case length == len(text): // ASCII
+			return []uint16{uint16(text[int(i)])}
 		}
-		return nil
+		return m.units(text)[int(i):][:1]
 	}
 	m.stringMethod("charAt", 1, func(text string, args Args) Value { return m.fromUnits(unitAt(text, args.At(0))) })
 	m.stringMethod("charCodeAt", 1, func(text string, args Args) Value {
@@ -189,14 +200,14 @@ func (m *Machine) repeat(text string, count float64) string {
 	if text == "" {
 		return ""
 	}
-	m.Spend(int(min(float64(len(text))*count/8, MaxWork)) + 1)
+	m.Spend(int(min(float64(len(text))*count/16, MaxWork)) + 1)
 	return strings.Repeat(text, int(count))
 }
 
 func (m *Machine) installStringBuilders() {
 	m.stringMethod("concat", 1, func(text string, args Args) Value {
 		for _, arg := range args {
-			text = string(m.newString(text + m.ToString(arg)))
+			text = string(m.newString(text)) + m.ToString(arg)
 		}
 		return String(text)
 	})

@@ -22,25 +22,41 @@ func endBreakable(c Completion) Completion {
 }
 
 func (m *Machine) execWhile(loop *program.While, s *scope, labels []string) Completion {
-	for first := loop.Do; first || Truthy(m.eval(loop.Test, s)); first = false {
+	for untested := loop.Do; ; untested = false {
+		changes := m.Changes()
+		if !untested && !m.loopTest(loop.Test, loop.Body, s) {
+			return Completion{}
+		}
 		if c := m.execBlock(loop.Body, s); !loopContinues(c, labels) {
 			return c
 		}
+		if !untested {
+			m.endRound(loop.Pos, changes)
+		}
 	}
-	return Completion{}
+}
+
+func (m *Machine) loopTest(test program.Expr, body []program.Stmt, s *scope) bool {
+	if len(body) == 0 {
+		return m.waitTest(test, s)
+	}
+	return Truthy(m.eval(test, s))
 }
 
 func (m *Machine) execFor(loop *program.For, s *scope, labels []string) Completion {
 	decl, _ := loop.Init.(*program.Decl)
+	closures := m.closures
 	if loop.Init != nil {
 		s = m.blockScope(s, []program.Stmt{loop.Init})
 		m.exec(loop.Init, s, nil)
 	}
 	m.skipCounting(loop, s)
 	for first := true; ; first = false {
-		m.Spend(1)
-		if decl != nil && decl.Kind == program.Let { // each round has its own copy
-			s = m.copyScope(s)
+		m.Tick(1)
+		changes := m.Changes()
+		// Each round has its own copy of the variables, which only a closure can show.
+		if decl != nil && decl.Kind == program.Let && m.closures != closures {
+			s, closures = m.copyScope(s), m.closures
 		}
 		if !first && loop.Update != nil {
 			m.eval(loop.Update, s)
@@ -50,6 +66,9 @@ func (m *Machine) execFor(loop *program.For, s *scope, labels []string) Completi
 		}
 		if c := m.execBlock(loop.Body, s); !loopContinues(c, labels) {
 			return c
+		}
+		if !first {
+			m.endRound(loop.Pos, changes)
 		}
 	}
 }

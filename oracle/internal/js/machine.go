@@ -6,7 +6,6 @@
 package js
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
@@ -15,15 +14,10 @@ import (
 
 // Limits on one run.
 const (
-	// MaxWork bounds time and memory together: a unit is one node evaluated, or
-	// about 16 bytes allocated.
-	MaxWork      = 24_000_000
 	maxCallDepth = 5000
 	maxEvalDepth = 100_000
 
 	objectWork = 10
-	// pollWork is the work between two looks at the context, which takes about a millisecond.
-	pollWork = 50_000
 )
 
 // A Host is what the language asks of the event loop around it.
@@ -49,12 +43,6 @@ type Job struct {
 	Run      func()
 }
 
-// OutOfWork is the panic of a run that did all the work it may.
-type OutOfWork struct{}
-
-// Cancelled is the panic of a run whose context has ended.
-type Cancelled struct{}
-
 // A Machine is one realm. It is built once and then runs many programs in turn.
 type Machine struct {
 	intrinsics
@@ -76,10 +64,14 @@ type run struct {
 	Observer func(step.Op)
 	Global   *Object
 
+	// Readings counts those of the clock, and ClockDependent says that one has steered the run or been printed.
+	Readings       int
+	ClockDependent bool
+
 	file       string
-	ctx        context.Context
+	budget     *Budget
 	allowance  int
-	nextPoll   int // the work at which to look at ctx and allowance again
+	pollAt     int // the work at which to look at both again
 	running    *activation
 	depth      int
 	showing    bool       // console.log is reading its arguments
@@ -87,8 +79,11 @@ type run struct {
 	undo       []savedObject
 	coroutines []*coroutine
 	symbols    int
-	clockReads int
-	effects    int // counts steps, assignments and changes to collections
+	lapses     []lapse
+	closures   int
+	steps      int
+	writes     int // counts assignments and changes to collections
+	opaque     int // counts whatever else may change something, such as most calls of builtins
 	// unused says that the method now being called is a then() or catch() whose result is dropped.
 	unused bool
 	// argumentUsers caches which functions mention arguments.
@@ -102,21 +97,22 @@ type savedObject struct {
 
 // New builds a realm, to which install adds the host's globals.
 func New(host Host, install func(*Machine)) *Machine {
-	m := &Machine{host: host, building: true, run: run{nextPoll: MaxWork}}
+	m := &Machine{host: host, building: true, run: run{pollAt: MaxWork}}
 	m.installLibrary()
 	install(m)
 	m.building = false
 	return m
 }
 
-// Begin readies the realm for a program from the named file, which may do so much work.
-func (m *Machine) Begin(ctx context.Context, file string, work int) {
-	m.run = run{file: file, ctx: ctx, allowance: work, nextPoll: min(work, pollWork)}
+// Begin readies the realm for a program from the named file, which may do so much of the budget's work.
+func (m *Machine) Begin(file string, budget *Budget, work int) {
+	m.run = run{file: file, budget: budget, allowance: work, pollAt: min(work, firstPoll)}
 	m.Global = m.NewObject(m.Globals)
 }
 
 // End stops the functions that are still suspended, and undoes all patches.
 func (m *Machine) End() {
+	m.budget.Spent += min(m.Work, m.allowance)
 	m.abrupt = Completion{}
 	for len(m.coroutines) > 0 {
 		m.coroutines[0].close()
@@ -130,30 +126,15 @@ func (m *Machine) End() {
 
 // Note records that a step is taken.
 func (m *Machine) Note(op step.Op) {
-	m.effects++
+	m.steps++
 	m.Ops.Add(op)
 	if m.Observer != nil {
 		m.Observer(op)
 	}
 }
 
-// Spend counts units of work.
-func (m *Machine) Spend(units int) {
-	m.Work += units
-	if m.Work > m.nextPoll {
-		m.poll()
-	}
-}
-
-func (m *Machine) poll() {
-	if m.Work > m.allowance {
-		panic(OutOfWork{})
-	}
-	if m.ctx.Err() != nil {
-		panic(Cancelled{})
-	}
-	m.nextPoll = min(m.allowance, m.Work+pollWork)
-}
+// effects returns a count that grows with each step, assignment and change to a collection.
+func (m *Machine) effects() int { return m.steps + m.writes }
 
 // Refuse ends the run, because the program uses something that is not modelled.
 func (m *Machine) Refuse(what string) { m.Fail(program.NotModelled(what)) }
@@ -194,6 +175,7 @@ func (m *Machine) Throw(v Value) { m.proceed(Completion{thrown, v}) }
 // proceed returns the value of a normal completion, and unwinds with any other.
 func (m *Machine) proceed(c Completion) Value {
 	if c.kind != normal {
+		m.opaque++
 		m.abrupt = c
 		panic(unwinding{})
 	}

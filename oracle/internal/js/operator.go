@@ -13,6 +13,7 @@ func (m *Machine) evalUnary(e *program.Unary, s *scope) Value {
 	case program.Increment, program.Decrement:
 		return m.evalUpdate(e, s)
 	case program.Delete:
+		m.opaque++
 		return Bool(m.evalDelete(e.Operand, s))
 	case program.TypeOf:
 		if id, ok := e.Operand.(*program.Ident); ok && s.resolve(id.Name) == nil && id.Name != "arguments" {
@@ -28,7 +29,7 @@ func (m *Machine) evalUnary(e *program.Unary, s *scope) Value {
 	case program.Minus:
 		return Number(-m.ToNumber(v))
 	case program.Plus:
-		return Number(m.ToNumber(v))
+		return m.toNumeric(v)
 	case program.BitNot:
 		return Number(^m.ToInt32(v))
 	default: // void
@@ -99,11 +100,23 @@ func (m *Machine) evalBinary(e *program.Binary, s *scope) Value {
 }
 
 func (m *Machine) operate(op program.Op, left, right Value) Value {
+	a, leftIsNumber := left.(Number)
+	b, rightIsNumber := right.(Number)
+	if leftIsNumber && rightIsNumber { // the usual work of a long loop
+		if op == program.Plus {
+			return a + b
+		}
+		if isInequality(op) {
+			return Bool(holds(op, float64(a), float64(b)))
+		}
+	}
 	switch op {
 	case program.Plus:
 		return m.add(m.toPrimitive(left, "default"), m.toPrimitive(right, "default"))
+	case program.Minus:
+		return m.sum(op, m.toNumeric(left), m.toNumeric(right))
 	case program.Same, program.NotSame:
-		return Bool((left == right) == (op == program.Same))
+		return Bool(m.strictlyEqual(left, right) == (op == program.Same))
 	case program.Equal, program.NotEqual:
 		return Bool(m.looselyEqual(left, right) == (op == program.Equal))
 	case program.Less, program.Greater, program.AtMost, program.AtLeast:
@@ -114,6 +127,9 @@ func (m *Machine) operate(op program.Op, left, right Value) Value {
 		return Bool(m.lookup(m.needObject(right), m.toKey(left)) != nil)
 	case program.BitAnd, program.BitOr, program.BitXor, program.ShiftLeft, program.ShiftRight, program.ShiftZero:
 		return bitwise(op, m.ToInt32(left), m.ToInt32(right))
+	case program.Power:
+		m.Spend(20) // on big numbers
+		fallthrough
 	default:
 		return Number(arithmetic(op, m.ToNumber(left), m.ToNumber(right)))
 	}
@@ -121,13 +137,23 @@ func (m *Machine) operate(op program.Op, left, right Value) Value {
 
 func (m *Machine) add(left, right Value) Value {
 	if typeOf(left) == "string" || typeOf(right) == "string" {
-		return m.newString(m.ToString(left) + m.ToString(right))
+		return String(m.ToString(left) + m.ToString(right))
 	}
-	return Number(m.ToNumber(left) + m.ToNumber(right))
+	return m.sum(program.Plus, m.toNumeric(left), m.toNumeric(right))
+}
+
+// sum adds or subtracts what toNumeric gave.
+func (m *Machine) sum(op program.Op, left, right Value) Value {
+	if isTime(left) || isTime(right) {
+		return m.combine(op, left, right)
+	}
+	return Number(arithmetic(op, float64(left.(Number)), float64(right.(Number))))
 }
 
 func arithmetic(op program.Op, a, b float64) float64 {
 	switch op {
+	case program.Plus:
+		return a + b
 	case program.Minus:
 		return a - b
 	case program.Times:
@@ -182,13 +208,25 @@ func bitwise(op program.Op, a, b int32) Number {
 }
 
 func (m *Machine) compare(op program.Op, left, right Value) bool {
-	var a, b float64
 	if typeOf(left) == "string" && typeOf(right) == "string" {
-		a = float64(m.compareStrings(string(left.(String)), string(right.(String))))
-	} else {
-		a, b = m.ToNumber(left), m.ToNumber(right)
+		return holds(op, float64(m.compareStrings(string(left.(String)), string(right.(String)))), 0)
 	}
+	left, right = m.toNumeric(left), m.toNumeric(right)
+	if isTime(left) || isTime(right) {
+		return m.compareTimes(op, left, right)
+	}
+	return holds(op, float64(left.(Number)), float64(right.(Number)))
+}
+
+func isInequality(op program.Op) bool {
+	return op == program.Less || op == program.Greater || op == program.AtMost || op == program.AtLeast
+}
+
+// holds takes Same or an inequality.
+func holds(op program.Op, a, b float64) bool {
 	switch op {
+	case program.Same:
+		return a == b
 	case program.Less:
 		return a < b
 	case program.Greater:
@@ -202,6 +240,15 @@ func (m *Machine) compare(op program.Op, left, right Value) bool {
 
 func (m *Machine) compareStrings(a, b string) int { return slices.Compare(m.units(a), m.units(b)) }
 
+// strictlyEqual is IsStrictlyEqual.
+func (m *Machine) strictlyEqual(a, b Value) bool {
+	if (isTime(a) || isTime(b)) && typeOf(a) == typeOf(b) {
+		return m.compareTimes(program.Same, a, b)
+	}
+	m.scan(a)
+	return a == b
+}
+
 func (m *Machine) looselyEqual(a, b Value) bool {
 	switch {
 	case Nullish(a) || Nullish(b):
@@ -209,7 +256,7 @@ func (m *Machine) looselyEqual(a, b Value) bool {
 	case isObject(a) != isObject(b):
 		return m.looselyEqual(m.toPrimitive(a, "default"), m.toPrimitive(b, "default"))
 	case isObject(a) || typeOf(a) == typeOf(b) || typeOf(a) == "symbol" || typeOf(b) == "symbol":
-		return a == b
+		return m.strictlyEqual(a, b)
 	}
 	return m.ToNumber(a) == m.ToNumber(b)
 }
@@ -218,9 +265,5 @@ func (m *Machine) instanceOf(v, class Value) bool {
 	if test := m.getMethod(m.needObject(class), hasInstanceKey); test != nil {
 		return Truthy(m.Call(test, class, v))
 	}
-	if f, ok := SlotOf[*native](m.NeedCallable(class)); ok && f.bound != nil {
-		return m.instanceOf(v, f.bound)
-	}
-	o, ok := v.(*Object)
-	return ok && o.inherits(m.needObject(m.Get(class, "prototype")))
+	return m.ordinaryHasInstance(m.NeedCallable(class), v)
 }

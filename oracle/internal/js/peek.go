@@ -27,7 +27,7 @@ func (m *Machine) Announces(f Value) (words string, sure bool) {
 		if !ok || !c.hasParam(id.Name) && !isInitialized(c.scope.resolve(id.Name)) {
 			return "", false
 		}
-		if known = known && !c.hasParam(id.Name) && typeOf(c.scope.resolve(id.Name).value) == "number"; known {
+		if known = known && !c.hasParam(id.Name) && isNumber(c.scope.resolve(id.Name).value); known {
 			words += " " + m.showPrimitive(c.scope.resolve(id.Name).value, 1)
 		}
 	}
@@ -36,6 +36,11 @@ func (m *Machine) Announces(f Value) (words string, sure bool) {
 
 func (f *closure) hasParam(name string) bool {
 	return slices.ContainsFunc(f.code.Params, func(param program.Expr) bool { return param.(*program.Ident).Name == name })
+}
+
+func isNumber(v Value) bool {
+	_, ok := v.(Number)
+	return ok
 }
 
 func isInitialized(v *variable) bool { return v != nil && v.value != unset }

@@ -81,7 +81,7 @@ func (m *Machine) load(ref *reference) Value {
 
 // store is PutValue.
 func (m *Machine) store(ref *reference, v Value) {
-	m.effects++
+	m.writes++
 	if ref.name != nil {
 		m.writeName(ref.name.Name, v, ref.scope)
 	} else if key := m.keyOf(ref); !m.set(m.toObject(ref.base), key, v, ref.this) && ref.scope.strict {

@@ -7,9 +7,9 @@ import (
 
 func (m *Machine) execAll(body []program.Stmt, s *scope) Completion {
 	for i := 0; i < len(body); i++ {
-		reads := m.clockReads
+		reads := m.Readings
 		c := m.exec(body[i], s, nil)
-		if c.kind == normal && m.clockReads == reads+1 && i+1 < len(body) && isBusyWait(body[i], body[i+1]) {
+		if c.kind == normal && m.Readings == reads+1 && i+1 < len(body) && isBusyWait(body[i], body[i+1]) {
 			i++
 			m.host.Spin(func() { m.exec(body[i], s, nil) })
 		}
@@ -36,8 +36,9 @@ func (m *Machine) execBlock(body []program.Stmt, s *scope) Completion {
 }
 
 func (m *Machine) enter() {
-	m.Spend(1)
-	if m.depth++; m.depth > maxEvalDepth {
+	m.Tick(1)
+	m.depth++
+	if m.depth > maxEvalDepth {
 		m.tooDeep("expressions and calls", maxEvalDepth)
 	}
 }
@@ -56,6 +57,7 @@ func (m *Machine) exec(stmt program.Stmt, s *scope, labels []string) (c Completi
 	case *program.Decl:
 		m.execDecl(stmt, s)
 	case *program.FuncDecl:
+		m.opaque++
 		m.exportBlockFunction(stmt.Func, s)
 	case *program.ClassDecl:
 		class := m.evalClass(stmt.Class, s, stmt.Class.Name)
@@ -134,7 +136,7 @@ func (m *Machine) execSwitch(stmt *program.Switch, s *scope) Completion {
 	for i, c := range stmt.Cases {
 		if c.Test == nil {
 			first = i
-		} else if m.eval(c.Test, s) == value {
+		} else if m.strictlyEqual(m.eval(c.Test, s), value) {
 			first = i
 			break
 		}

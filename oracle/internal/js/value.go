@@ -101,6 +101,8 @@ func Truthy(v Value) bool {
 		return v != 0 && !math.IsNaN(float64(v))
 	case String:
 		return v != ""
+	case *timeValue:
+		return v.truthy()
 	}
 	return true
 }
@@ -111,7 +113,7 @@ func typeOf(v Value) String {
 		return "undefined"
 	case Bool:
 		return "boolean"
-	case Number:
+	case Number, *timeValue:
 		return "number"
 	case String:
 		return "string"
@@ -134,7 +136,9 @@ func isNaN(v Value) bool {
 	return ok && math.IsNaN(float64(n))
 }
 
-func sameValueZero(a, b Value) bool { return a == b || isNaN(a) && isNaN(b) }
+func sameValueZero(a, b Value) bool {
+	return a == b || concrete(a) == concrete(b) || isNaN(a) && isNaN(b)
+}
 
 func sameValue(a, b Value) bool {
 	if x, ok := a.(Number); ok && a == b {

@@ -1,10 +1,12 @@
 package loop
 
-import "github.com/loopcheck/loopcheck/oracle/internal/step"
+import (
+	"github.com/loopcheck/loopcheck/oracle/internal/js"
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
+)
 
-// Tolerance is how many milliseconds early a timer may seem to be, since engines
-// round and blur their clocks.
-const Tolerance = 2
+// Tolerance is how many milliseconds early a timer may seem to be.
+const Tolerance = js.Tolerance
 
 // Clocks are three views of time, in milliseconds.
 type Clocks struct {
@@ -17,7 +19,6 @@ type Clocks struct {
 	Spun float64
 
 	reads int // in a row
-	skew  float64
 }
 
 // pace is how much longer each reading of the clock takes than the one before,
@@ -26,18 +27,14 @@ const pace = 0.001
 
 func (l *Loop) advanceTo(t *Task) {
 	l.Now, l.Floor, l.reads = max(l.Now, t.Due), max(l.Floor, t.NotBefore-Tolerance), 0
-	l.skew += 53.3
+	l.Waited(t.readings, t.NotBefore-t.floor)
 }
 
-// ReadClock returns the time that the program sees.
+// ReadClock moves the idealised run's time on a little, and returns it. A host gives programs PerformanceNow.
 func (l *Loop) ReadClock() float64 {
 	l.reads++
 	l.Now += pace * float64(l.reads)
-	if !l.Skewed {
-		return l.Now
-	}
-	l.skew += 17.7
-	return l.Now + l.skew
+	return l.Now
 }
 
 // Spin runs a busy-wait.

@@ -9,6 +9,8 @@ import (
 type Job struct {
 	js.Job
 	Depth int
+	// direct says that a function of the program's was running when the job was queued.
+	direct bool
 }
 
 // beginJob marks the start of a callback that nothing may interrupt.
@@ -23,7 +25,7 @@ func (l *Loop) BeginCallback() { l.beginJob(l.current.TaskOp, 0) }
 // NewJob returns a job that follows from the current one.
 func (l *Loop) NewJob(job js.Job) Job {
 	l.Spend(10)
-	return Job{job, l.current.Depth + 1}
+	return Job{job, l.current.Depth + 1, l.InFunction()}
 }
 
 // Enqueue queues a microtask.
@@ -48,7 +50,12 @@ func (l *Loop) RunOldest(queue *[]Job) js.Completion {
 	l.At = job.At
 	l.beginJob(job.Op, job.Depth)
 	l.Note(job.Op)
-	return l.Try(func() js.Value { job.Run(); return nil })
+	alone, changes := len(*queue) == 0, l.Changes()
+	c := l.Try(func() js.Value { job.Run(); return nil })
+	if alone && l.Watched() {
+		l.checkJobRepeats(job, *queue, changes)
+	}
+	return c
 }
 
 // Drain runs microtasks until there are none, and reports whether there were any.

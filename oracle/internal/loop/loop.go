@@ -5,7 +5,7 @@ package loop
 
 import (
 	"cmp"
-	"context"
+	"math"
 	"slices"
 	"strings"
 
@@ -55,8 +55,8 @@ type Settings struct {
 	Crowded bool
 	// AnyTimerOrder lifts the rule that orders timers, to see whether a trace breaks no other.
 	AnyTimerOrder bool
-	// Skewed changes all that a program can see but no standard fixes, such as
-	// the clock and the ids of timers.
+	// Skewed changes what a program can see but no standard fixes, such as the ids
+	// of timers. For the clock there is Outcome.ClockDependent.
 	Skewed bool
 	// MaxWork lowers the limit on work, if set.
 	MaxWork  int
@@ -93,6 +93,8 @@ type State struct {
 	serial            int
 	lastID            int32
 	jobWork, turnWork int
+	// repeats counts the turns in a row that have left everything as it was.
+	repeats int
 }
 
 // New returns a loop for the host that newHost makes.
@@ -126,25 +128,32 @@ type Outcome struct {
 	Work      int
 	// Status is the exit status that the host gives the process.
 	Status int
-	// Err is a *program.Error for a refusal, an *Endless, or the context's error.
+	// Now is the idealised time at the end, in milliseconds.
+	Now float64
+	// ClockDependent says that with another clock the run might have gone another way.
+	ClockDependent bool
+	// Err is a *program.Error for a refusal, or an *Unfinished.
 	Err error
 }
 
 // Run runs p until no task is left, or Stop is called.
-func (l *Loop) Run(ctx context.Context, p *program.Program, settings Settings, driver Driver) (outcome Outcome) {
-	l.Begin(ctx, p.Name, cmp.Or(settings.MaxWork, js.MaxWork))
+func (l *Loop) Run(p *program.Program, budget *js.Budget, settings Settings, driver Driver) (outcome Outcome) {
+	l.Begin(p.Name, budget, cmp.Or(settings.MaxWork, js.MaxWork))
 	l.State = State{Settings: settings, Driver: driver, Lines: l.Lines[:0]}
 	l.Machine.Observer = settings.Observer
 	defer func() {
-		outcome = Outcome{Lines: l.Lines, Ops: l.Ops, Consulted: l.Consulted, Work: l.Work, Status: l.Status}
+		outcome = Outcome{Lines: l.Lines, Ops: l.Ops, Consulted: l.Consulted, Work: l.Work, Status: l.Status,
+			Now: l.Now, ClockDependent: l.ClockDependent}
 		switch r := recover().(type) {
 		case nil, stopped:
 		case *program.Error:
 			outcome.Err = r
 		case js.OutOfWork:
-			outcome.Err = l.endless(p.Name)
-		case js.Cancelled:
-			outcome.Err = ctx.Err()
+			outcome.Err = l.tooLong(p.Name)
+		case js.EndlessLoop:
+			outcome.Err = l.endless(p.Name, "a loop in which nothing changes")
+		case endlessChain:
+			outcome.Err = l.endless(p.Name, string(r))
 		default:
 			panic(r)
 		}
@@ -157,14 +166,16 @@ func (l *Loop) Run(ctx context.Context, p *program.Program, settings Settings, d
 			return outcome
 		}
 		l.Choices = len(l.ready)
+		l.Tick(2 * l.Choices)
 		l.runTask(l.Pick(l.ready))
 	}
 }
 
 // NewID returns a handle for a timer or the like. Engines count up by one, but need not.
 func (l *Loop) NewID() int32 {
-	if l.lastID++; l.Skewed {
-		return 1000 + 2*l.lastID
+	l.lastID++
+	if l.Skewed { // large, falling, and odd where the usual one is even
+		return math.MaxInt32 - 7*l.lastID
 	}
 	return l.lastID
 }
@@ -175,6 +186,7 @@ func (l *Loop) Print(text string) {
 		if len(l.Lines) == program.MaxLines {
 			panic(js.OutOfWork{})
 		}
+		l.Spend(4)
 		l.current.Text = line
 		l.Lines = append(l.Lines, l.current)
 		l.Printed(line)

@@ -22,6 +22,10 @@ type Task struct {
 	// Alone says that the task does nothing but call Callback and let other tasks run.
 	Alone bool
 	Run   func()
+
+	// readings and floor are those of the clock when the task was made.
+	readings int
+	floor    float64
 }
 
 // Compare orders tasks as the idealised run takes them.
@@ -36,7 +40,7 @@ func (t *Task) Inert() bool { return t.Alone && js.Inert(t.Callback) }
 func (l *Loop) NewTask(op step.Op, delay float64, callback js.Value, run func()) Task {
 	l.Spend(20)
 	l.serial++
-	return Task{Op: op, At: l.At, Callback: callback, Due: l.Now + delay, Serial: l.serial, Run: run}
+	return Task{Op: op, At: l.At, Callback: callback, Due: l.Now + delay, Serial: l.serial, Run: run, readings: l.Readings, floor: l.Floor}
 }
 
 func (l *Loop) runTask(t *Task) {
@@ -48,5 +52,9 @@ func (l *Loop) runTask(t *Task) {
 	l.current.Turn++
 	l.current.TaskOp = t.Op
 	l.beginJob(t.Op, 0)
+	changes := l.Changes()
 	t.Run()
+	if l.Watched() {
+		l.checkTaskRepeats(t, changes)
+	}
 }
