@@ -49,10 +49,35 @@ func Predict(p *program.Program, host program.Host) (Prediction, error) {
 func PredictContext(ctx context.Context, p *program.Program, host program.Host) (Prediction, error) {
 	s := newSearch(ctx, p, host)
 	defer s.close()
+	prediction, err := s.predict()
+	return prediction, cmp.Or(ctx.Err(), err)
+}
+
+func (s *search) predict() (Prediction, error) {
 	outcome := s.follow(nil)
 	const century = 100 * 365 * 24 * 3600e3 // which a Duration can hold
 	elapsed := time.Duration(min(outcome.Now, century) * float64(time.Millisecond))
-	return Prediction{texts(outcome.Lines), outcome.Ops, elapsed, outcome.Work, outcome.ClockDependent}, cmp.Or(ctx.Err(), outcome.Err)
+	return Prediction{texts(outcome.Lines), outcome.Ops, elapsed, outcome.Work, outcome.ClockDependent}, outcome.Err
+}
+
+// A Forecast is a prediction, with the answers of Ambiguous and Portable.
+type Forecast struct {
+	Prediction
+	Ambiguous, Portable bool
+}
+
+// Survey is Predict, Ambiguous and Portable for the cost of one.
+func Survey(p *program.Program, host program.Host) (Forecast, error) {
+	s := newSearch(context.Background(), p, host)
+	defer s.close()
+	prediction, err := s.predict()
+	if err != nil {
+		return Forecast{Prediction: prediction}, err
+	}
+	path := slices.Clone(s.path)
+	portable := !prediction.clockDependent && s.portable(path, prediction.Lines)
+	s.path = path
+	return Forecast{prediction, s.ambiguous(prediction.Lines), portable}, nil
 }
 
 // Resembles reports whether variant, an edit of the predicted program, is as sound as that.
@@ -124,7 +149,11 @@ func (s *search) enumerate(limit int) (outputs [][]string, complete bool, err er
 func Ambiguous(p *program.Program, host program.Host) bool {
 	s := newSearch(context.Background(), p, host)
 	defer s.close()
-	ideal := texts(s.follow(nil).Lines)
+	return s.ambiguous(texts(s.follow(nil).Lines))
+}
+
+// ambiguous follows the idealised run, which printed the given lines.
+func (s *search) ambiguous(ideal []string) bool {
 	end := s.budget.Spent + searchWork/10
 	for outcome := range s.neighbours {
 		if !s.cutShort(outcome.Err) && !slices.Equal(texts(outcome.Lines), ideal) {
@@ -134,7 +163,7 @@ func Ambiguous(p *program.Program, host program.Host) bool {
 			return false
 		}
 	}
-	if !s.branches {
+	if !s.branches || !s.mayGoOn() {
 		return false
 	}
 	outputs, _, _ := s.enumerate(2)

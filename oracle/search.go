@@ -15,10 +15,10 @@ import (
 
 // All the runs that one answer needs share a budget. No other order is tried once
 // they have done searchWork and searchRuns times the longest of them, and none goes on past totalWork.
-const searchWork, searchRuns, totalWork = 60_000_000, 8, 2 * js.MaxWork
+const searchWork, searchRuns, totalWork = 60_000_000, 8, 3 * js.MaxWork
 
 // runWork is what a run costs however little it does, and weighWork what a task costs that is weighed against the goal.
-const runWork, weighWork = 1200, 20
+const runWork, weighWork = 1200, 10
 
 var loops = map[program.Host]*sync.Pool{
 	program.Web:  {New: func() any { return loop.New(web.New) }},
@@ -105,7 +105,7 @@ func (s *search) run() loop.Outcome {
 
 // mayGoOn reports whether the budget allows trying another order.
 func (s *search) mayGoOn() bool {
-	return s.budget.Spent < searchWork+searchRuns*s.longest && s.budget.Allows(s.longest)
+	return s.budget.Spent < searchWork+searchRuns*s.longest && s.budget.Allows(2*s.longest)
 }
 
 // cutShort reports whether a run's error says only that the budget of all the runs is spent.

@@ -33,7 +33,7 @@ func (c predictCommand) Run() error {
 		return err
 	}
 	p := file.Program
-	predicted, err := oracle.Predict(p, host)
+	predicted, err := oracle.Survey(p, host)
 	if oracle.IsUnfinished(err) {
 		return cmp.Or(printLines(predicted.Lines[:min(unfinishedLines, len(predicted.Lines))]), err)
 	} else if err != nil {
@@ -41,13 +41,13 @@ func (c predictCommand) Run() error {
 	}
 	if c.All {
 		err = printOrders(p, host)
-	} else if err = printLines(predicted.Lines); oracle.Ambiguous(p, host) {
+	} else if err = printLines(predicted.Lines); predicted.Ambiguous {
 		remark("note: more than one order is legal, and this is the likeliest; --all lists them")
 	}
 	if predicted.Uncaught() {
 		remark("note: the program leaves an exception uncaught or a rejection unhandled, which prints no line here")
 	}
-	if !oracle.Portable(p, host) {
+	if !predicted.Portable {
 		remark("note: the program prints or branches on the clock or a timer's id, so engines may differ, and any other output is undecided")
 	}
 	return err

@@ -15,6 +15,9 @@ func (m *Machine) dateNow() *timeValue {
 // PerformanceNow returns the milliseconds since the run began.
 func (m *Machine) PerformanceNow() Value { return m.readClock(performanceClock, m.host.ReadClock()) }
 
+// FrameTime returns the time of a frame that begins now, which may lag behind PerformanceNow.
+func (m *Machine) FrameTime() Value { return m.readClock(frameClock, m.host.ReadClock()) }
+
 func (m *Machine) installClock() {
 	constructor, proto := m.HostClass("Date", m.ObjectProto, func(o *Object, args Args) {
 		if len(args) > 0 {

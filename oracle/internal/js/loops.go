@@ -22,23 +22,28 @@ func endBreakable(c Completion) Completion {
 }
 
 func (m *Machine) execWhile(loop *program.While, s *scope, labels []string) Completion {
-	for untested := loop.Do; ; untested = false {
-		changes := m.Changes()
-		if !untested && !m.loopTest(loop.Test, loop.Body, s) {
-			return Completion{}
-		}
+	stores := loop.Do && onlyStores(loop.Body)
+	if !loop.Do && !m.loopTest(loop.Test, len(loop.Body) == 0, s, m.roundStart()) {
+		return Completion{}
+	}
+	for {
+		changes, start := m.Changes(), m.roundStart()
 		if c := m.execBlock(loop.Body, s); !loopContinues(c, labels) {
 			return c
 		}
-		if !untested {
-			m.endRound(loop.Pos, changes)
+		if stores {
+			start.effects++
 		}
+		if !m.loopTest(loop.Test, len(loop.Body) == 0 || stores, s, start) {
+			return Completion{}
+		}
+		m.endRound(loop.Pos, changes)
 	}
 }
 
-func (m *Machine) loopTest(test program.Expr, body []program.Stmt, s *scope) bool {
-	if len(body) == 0 {
-		return m.waitTest(test, s)
+func (m *Machine) loopTest(test program.Expr, mayWait bool, s *scope, start roundStart) bool {
+	if mayWait {
+		return m.waitTest(test, s, start)
 	}
 	return Truthy(m.eval(test, s))
 }
@@ -61,7 +66,7 @@ func (m *Machine) execFor(loop *program.For, s *scope, labels []string) Completi
 		if !first && loop.Update != nil {
 			m.eval(loop.Update, s)
 		}
-		if loop.Test != nil && !Truthy(m.eval(loop.Test, s)) {
+		if loop.Test != nil && !m.loopTest(loop.Test, len(loop.Body) == 0 && loop.Update == nil, s, m.roundStart()) {
 			return Completion{}
 		}
 		if c := m.execBlock(loop.Body, s); !loopContinues(c, labels) {

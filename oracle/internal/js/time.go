@@ -14,6 +14,7 @@ const (
 	timerClock clock = iota
 	dateClock
 	performanceClock
+	frameClock
 )
 
 // Tolerance is how many milliseconds two clocks may disagree by, since engines round and blur them.
@@ -83,8 +84,8 @@ func (m *Machine) leastBetween(from, to int, c clock) float64 {
 // bounds returns the least and the most that t can be on any engine.
 func (t *timeValue) bounds() (least, most float64) {
 	early, late := min(t.plus, t.minus), max(t.plus, t.minus)
-	gap := math.SmallestNonzeroFloat64 // a clock is past its origin
-	if early > 0 {
+	gap := math.SmallestNonzeroFloat64 // a clock is past its origin, and a frame is later than the last
+	if early > 0 && t.clock != frameClock {
 		gap = t.m.leastBetween(early, late, t.clock)
 	}
 	switch {
@@ -168,14 +169,37 @@ func (m *Machine) compareTimes(op program.Op, left, right Value) bool {
 	return result
 }
 
-// waitTest evaluates the test of a loop with an empty body. If that only waits for the clock
-// to reach some time, engines differ in the number of rounds, which nothing can show.
-func (m *Machine) waitTest(test program.Expr, s *scope) bool {
+// A roundStart is where a run was before the part of a loop's round that may read the clock.
+type roundStart struct{ readings, effects int }
+
+func (m *Machine) roundStart() roundStart { return roundStart{m.Readings, m.effects()} }
+
+// onlyStores reports whether body is like "now = Date.now()", whose last round hides the others.
+func onlyStores(body []program.Stmt) bool {
+	if len(body) != 1 {
+		return false
+	}
+	stmt, ok := body[0].(*program.ExprStmt)
+	if !ok {
+		return false
+	}
+	assign, ok := stmt.Value.(*program.Assign)
+	if !ok || assign.Op != program.Plain {
+		return false
+	}
+	name, isName := assign.Target.(*program.Ident)
+	_, isCall := assign.Value.(*program.Call)
+	return isName && isCall && !program.Mentions(assign.Value, name.Name)
+}
+
+// waitTest evaluates the test of a loop whose body leaves no trace. If that only waits for the
+// clock to reach some time, engines differ in the number of rounds, which nothing can show.
+func (m *Machine) waitTest(test program.Expr, s *scope, start roundStart) bool {
 	comparison, ok := test.(*program.Binary)
 	if !ok || !isInequality(comparison.Op) {
 		return Truthy(m.eval(test, s))
 	}
-	op, readings, effects := comparison.Op, m.Readings, m.effects()
+	op, readings, effects := comparison.Op, start.readings, start.effects
 	left := m.eval(comparison.Left, s)
 	right := m.eval(comparison.Right, s)
 	left, right = m.toPrimitive(left, "number"), m.toPrimitive(right, "number")

@@ -49,7 +49,7 @@ func (h *host) runFrame() {
 	f := &h.frames
 	f.current, f.callbacks = f.callbacks, nil
 	h.runTask(step.Frame, nesting{}, func() {
-		for now := h.PerformanceNow(); len(f.current) > 0; {
+		for now := h.FrameTime(); len(f.current) > 0; {
 			next := f.current[0]
 			f.current = f.current[1:]
 			h.callFunction(next.callback, nil, now)
