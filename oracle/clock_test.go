@@ -37,7 +37,7 @@ func TestABranchOnTheClockIsUndecided(t *testing.T) {
 		`setTimeout(() => say(Date.now() - start < 500), 30)`,
 		`setTimeout(() => say(Date.now() - start >= 30), 30)`,
 		`setTimeout(() => say(Date.now() - later >= 20), 30); const later = Date.now()`,
-		`setTimeout(() => {  1; }, 20); setTimeout(() => say(Date.now() - start >= 30), 20)`,
+		`setTimeout(() => { 1; }, 20); setTimeout(() => say(Date.now() - start >= 30), 20)`,
 		`let n = 0; while (Date.now() < start + 5) n++; say(n > 1e5)`,
 		`let n = 0; while ((n++, Date.now()) < start + 5); say(n > 1e5)`,
 		`requestAnimationFrame(time => say(time >= before)); const before = performance.now()`,

@@ -51,7 +51,8 @@ func (m *Machine) readClock(c clock, now float64) *timeValue {
 // Waited records that a timer has run, which was set after so many Readings.
 func (m *Machine) Waited(readings int, delay float64) {
 	if readings > 0 && delay > 0 {
-		m.lapses = append(m.lapses, lapse{readings, m.Readings + 1, delay, timerClock})
+		m.Readings++ // the loop's own, so that the next timer counts from here
+		m.lapses = append(m.lapses, lapse{readings, m.Readings, delay, timerClock})
 	}
 }
 
