@@ -163,4 +163,34 @@ b.port2.postMessage('b1');
 		`new Response().text().then(() => console.log('body'));
 Promise.resolve().then().then(() => console.log('tick 2'));
 `},
+	program.TimersPhaseRepeats: {
+		"If a job after the last timer of a phase starts a timer, timers that have become due run before the immediates.",
+		"https://github.com/libuv/libuv/pull/4250",
+		`setTimeout(() => {
+  setTimeout(() => console.log('timeout'));
+  setImmediate(() => console.log('immediate'));
+  queueMicrotask(() => {
+    const start = Date.now();
+    while (Date.now() - start < 5);
+    setTimeout(() => {}, 9);
+  });
+});
+`},
+	program.ModuleInPollPhase: {
+		"An ES module runs in the poll phase and not before the loop, so its immediate passes an overdue timer.", nodeGuide,
+		`// loopcheck: module
+setTimeout(() => console.log('timeout'));
+setImmediate(() => console.log('immediate'));
+const start = Date.now();
+while (Date.now() - start < 5);
+`},
+	program.ImmediateBeforeDrain: {
+		"The queues that an uncaught exception left may be drained only after the first immediate, and not before it.", nodeGuide,
+		`process.on('uncaughtException', () => {});
+setTimeout(() => {
+  setImmediate(() => console.log('immediate'));
+  process.nextTick(() => { throw 1; });
+  process.nextTick(() => console.log('tick'));
+}, 20);
+`},
 }

@@ -45,6 +45,8 @@ var witnessedOn = map[string]program.Deviations{
 		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.AbortRemovesTwin,
 	"firefox": program.EarlyClamp | program.IntervalFromStart | program.LateObserverMicrotask | program.NullBodyTask |
 		program.UnusedThenDropped,
+	"node20":  program.TimersPhaseRepeats | program.ModuleInPollPhase,
+	"node26":  program.ImmediateBeforeDrain,
 	"node10":  program.SyncIteratorLeftOpen,
 	"quickjs": program.TryWraps | program.NoClamp,
 }
@@ -61,7 +63,7 @@ func TestEachDeviationStillShows(t *testing.T) {
 				for len(verdicts) < 20 && !slices.Contains(verdicts, oracle.Deviates) { // some are races
 					p, trace := replay(t, runner, oracle.Describe(d).Witness)
 					trace.Stamps = nil
-					j, _ := oracle.Judge(p, program.Web, trace, d)
+					j, _ := oracle.Judge(p, runner.Info().Host, trace, d)
 					verdicts = append(verdicts, j.Verdict)
 				}
 				if !slices.Contains(verdicts, oracle.Deviates) || runner.Info().Deviations&d == 0 {

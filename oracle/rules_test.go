@@ -25,6 +25,9 @@ type orders struct {
 	illegal map[string]oracle.Rule
 }
 
+// onlyBy follows an output that only some versions of Node print, and comes before the deviation's name.
+const onlyBy = " by "
+
 type illegal = map[string]oracle.Rule
 
 func legal(outputs ...string) []string { return outputs }
@@ -103,15 +106,16 @@ var nodeOrders = []orders{
 	{"zero is one", `setTimeout(A, 1); setTimeout(B, 0)`, legal("A B"), illegal{"B A": oracle.TimerOrder}},
 	{"timer and immediate race", `setTimeout(A); setImmediate(B)`, legal("A B", "B A"), nil},
 	{"unless the timer is overdue", `setTimeout(A); setImmediate(B); busy(10)`, legal("A B"), illegal{"B A": oracle.PhaseOrder}},
-	{"but not from a module", "// loopcheck: module\n" + `setTimeout(A); setImmediate(B); busy(10)`, legal("B A", "A B"), nil},
+	{"but not from a module", "// loopcheck: module\n" + `setTimeout(A); setImmediate(B); busy(10)`,
+		legal("A B", "B A by module-in-poll-phase"), nil},
 	{"from a timer the immediate is first", `setTimeout(() => { setTimeout(A); setImmediate(B); busy(5); })`, legal("B A"), illegal{"A B": oracle.PhaseOrder}},
 	{"unless the last drain starts a timer while one waits", `setTimeout(() => { setTimeout(A); setImmediate(B); queueMicrotask(() => setTimeout(M, 9)); })`,
-		legal("B A M", "A B M", "A M B"), nil},
+		legal("B A M", "A B M by timers-phase-repeats", "A M B by timers-phase-repeats"), nil},
 	{"or after one was cleared", `setTimeout(() => { const t = setTimeout(C); setImmediate(B); queueMicrotask(() => { clearTimeout(t); setTimeout(A); }); })`,
-		legal("B A", "A B"), nil},
+		legal("B A", "A B by timers-phase-repeats"), nil},
 	{"but not for a lone timer", `setTimeout(() => { setImmediate(B); queueMicrotask(() => setTimeout(A)); })`, legal("B A"), illegal{"A B": oracle.PhaseOrder}},
 	{"and that repeat may begin with an older timer", `setTimeout(() => { setImmediate(B); queueMicrotask(() => setTimeout(M)); }); setTimeout(A)`,
-		legal("A B M", "A M B", "B A M"), nil},
+		legal("A B M", "A M B by timers-phase-repeats", "B A M"), nil},
 	{"and from a file's callback", `require('fs').readFile(__filename, () => { setTimeout(A); setImmediate(B); })`,
 		legal("B A"), illegal{"A B": oracle.PhaseOrder}},
 	{"a file may be read at any time", `require('fs').readFile(__filename, A); setImmediate(B)`, legal("B A", "A B"), nil},
@@ -127,19 +131,37 @@ var nodeOrders = []orders{
 	{"a throw may skip the checkpoint", `process.on('uncaughtException', C); setTimeout(() => { queueMicrotask(M); throw 1; }); setTimeout(B)`,
 		legal("C B M", "C M B"), nil},
 	{"a throw repeats the check phase", `process.on('uncaughtException', C);
-		setImmediate(() => { setTimeout(A); setImmediate(B); busy(9); throw 1; })`, legal("C B A", "C A B"), nil},
+		setImmediate(() => { setTimeout(A); setImmediate(B); busy(9); throw 1; })`, legal("C B A"), illegal{"C A B": oracle.PhaseOrder}},
 	{"but not for an immediate from the skipped drain", `process.on('uncaughtException', C);
 		setImmediate(() => { queueMicrotask(() => { setTimeout(A); setImmediate(B); busy(9); }); throw 1; })`,
 		legal("C A B"), illegal{"C B A": oracle.PhaseOrder}},
 	{"the drain that a tick skips may come in the check phase", `process.on('uncaughtException', C);
 		setTimeout(() => { queueMicrotask(() => { setImmediate(B); setTimeout(A); }); process.nextTick(() => { throw 1; }); })`,
-		legal("C B A", "C A B"), nil},
+		legal("C B A", "C A B by immediate-before-drain"), nil},
 	{"or just before it, which puts a new immediate ahead of a timer", `process.on('uncaughtException', C); setTimeout(A);
 		process.nextTick(() => { throw 1; }); process.nextTick(() => { busy(9); setImmediate(B); })`, legal("C A B", "C B A"), nil},
 	{"but not of one that was overdue already", `process.on('uncaughtException', C); setTimeout(A); busy(9);
 		process.nextTick(() => { throw 1; }); process.nextTick(setImmediate, B)`, legal("C A B"), illegal{"C B A": oracle.PhaseOrder}},
 	{"the drain that a timer skips stays in its phase", `process.on('uncaughtException', C);
 		setTimeout(() => { queueMicrotask(M); setImmediate(B); throw 1; })`, legal("C M B"), illegal{"C B M": oracle.PhaseOrder}},
+	{"a timer that is due in the same list comes before that drain", `process.on('uncaughtException', C);
+		setTimeout(() => { process.nextTick(M); throw 1; }); setTimeout(B); busy(5)`, legal("C B M"), illegal{"C M B": oracle.PhaseOrder}},
+	{"one in another list comes after it", `process.on('uncaughtException', C);
+		setTimeout(() => { process.nextTick(M); throw 1; }); setTimeout(B, 2); busy(5)`, legal("C M B"), illegal{"C B M": oracle.PhaseOrder}},
+	{"unless clearing has dropped the first list", `process.on('uncaughtException', C);
+		const id = setInterval(() => { clearInterval(id); process.nextTick(M); throw 1; }); setTimeout(B, 2); busy(5)`, legal("C B M", "C M B"), nil},
+	{"an overdue timer comes before the drain that a tick skips", `process.on('uncaughtException', C);
+		process.nextTick(() => { throw 1; }); process.nextTick(M); setTimeout(A); setImmediate(B); busy(5)`,
+		legal("C A M B"), illegal{"C M A B": oracle.PhaseOrder}},
+	{"so does the rest of a batch of immediates", `process.on('uncaughtException', C);
+		setImmediate(() => { process.nextTick(M); throw 1; }); setImmediate(B)`, legal("C B M"), illegal{"C M B": oracle.PhaseOrder}},
+	{"a script that throws skips no drain", `process.on('uncaughtException', C); setTimeout(A); process.nextTick(M); throw 1`,
+		legal("C M A"), illegal{"C A M": oracle.MicrotaskCheckpoint}},
+	{"the drain before the immediates may be cut short too", `process.on('uncaughtException', () => {}); setImmediate(B);
+		for (const _ of [1, 2]) process.nextTick(() => { throw 1; }); process.nextTick(M)`, legal("M B", "B M"), nil},
+	{"a refreshed timer goes behind its peers", `const t = setTimeout(A, 5); setTimeout(B, 5); t.refresh()`, legal("B A"), illegal{"A B": oracle.TimerOrder}},
+	{"and may run again, until it is cleared", `const t = setTimeout(A); setTimeout(() => { t.refresh(); setTimeout(() => { clearTimeout(t); t.refresh(); }); })`,
+		legal("A A"), illegal{"A A A": oracle.ExtraCallback}},
 	{"an uncaught error ends the process", `setTimeout(() => { A(); throw 1; }); setTimeout(B)`, legal("A"), illegal{"A B": oracle.ExtraCallback}},
 	{"rejections are reported before the next timer", `process.on('unhandledRejection', A).on('rejectionHandled', B);
 		let p; setTimeout(() => { p = Promise.reject(); }); setTimeout(() => p.catch(C))`, legal("A C B"), illegal{"C": oracle.LostCallback}},
@@ -168,19 +190,22 @@ func (c orders) check(t *testing.T, host program.Host) {
 	for _, lines := range outputs {
 		got = append(got, strings.Join(lines, " "))
 	}
-	if err != nil || !complete || c.legal != nil && !slices.Equal(got, c.legal) {
+	same := func(output, entry string) bool { return output == strings.Split(entry, onlyBy)[0] }
+	if err != nil || !complete || c.legal != nil && !slices.EqualFunc(got, c.legal, same) {
 		t.Errorf("enumerated %q (complete %v, %v), want %q", got, complete, err, c.legal)
 	}
 	if oracle.Ambiguous(p, host) != (len(c.legal) > 1) {
 		t.Errorf("Ambiguous disagrees with %q", c.legal)
 	}
-	for _, output := range c.legal {
-		if j, err := oracle.Judge(p, host, program.Trace{Lines: linesOf(output)}, 0); err != nil || j.Verdict != oracle.Conforms {
-			t.Errorf("%s: judged %v, %v", output, j.Verdict, err)
+	for _, entry := range c.legal {
+		output, needs, _ := strings.Cut(entry, onlyBy)
+		j, err := oracle.Judge(p, host, program.Trace{Lines: linesOf(output)}, program.NodeVersions)
+		if err != nil || j.Verdict != oracle.Conforms && j.Verdict != oracle.Deviates || j.Deviations.String() != needs {
+			t.Errorf("%s: judged %v %q, %v", entry, j.Verdict, j.Deviations, err)
 		}
 	}
 	for output, rule := range c.illegal {
-		j, err := oracle.Judge(p, host, program.Trace{Lines: linesOf(output)}, 0)
+		j, err := oracle.Judge(p, host, program.Trace{Lines: linesOf(output)}, program.NodeVersions)
 		if err != nil || j.Verdict != oracle.Violates || j.Violation.Rule != rule {
 			t.Errorf("%s: judged %v %+v, %v, want %s", output, j.Verdict, j.Violation, err, rule)
 		}

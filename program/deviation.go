@@ -33,6 +33,9 @@ const (
 	CaptureNotFirst
 	AbortRemovesTwin
 	UnusedThenDropped
+	TimersPhaseRepeats
+	ModuleInPollPhase
+	ImmediateBeforeDrain
 
 	// AllDeviations holds every deviation.
 	AllDeviations Deviations = 1<<iota - 1
@@ -44,8 +47,10 @@ const (
 	Lagging = TryWraps | SyncIteratorLeftOpen
 	// V8 is what Chrome, Node and Deno have from their engine.
 	V8 = Lagging | FromAsyncLateRejection | FromAsyncCloseFails | ClosesAfterThrow | RejectedReturnResumes
+	// NodeVersions is what only some versions of Node do. Where no version is given, all of it is legal.
+	NodeVersions = TimersPhaseRepeats | ModuleInPollPhase | ImmediateBeforeDrain
 	// UnknownEngine is what an engine is allowed when nothing is known of it.
-	UnknownEngine = Lagging | NoClamp
+	UnknownEngine = Lagging | NoClamp | NodeVersions
 )
 
 // deviationNames is in the order of the constants.
@@ -55,6 +60,7 @@ var deviationNames = []string{
 	"no-clamp", "early-clamp", "depth-in-microtasks", "interval-on-grid", "interval-from-start",
 	"observers-by-creation", "late-observer-microtask", "error-before-microtasks", "ports-unordered", "null-body-task",
 	"capture-not-first", "abort-removes-twin", "unused-then-dropped",
+	"timers-phase-repeats", "module-in-poll-phase", "immediate-before-drain",
 }
 
 // Each yields the single deviations in d.

@@ -62,8 +62,11 @@ var parts = map[program.Host]string{
 	program.Node: "jobs promise async timers node",
 }
 
-// Open starts the engine. It is allowed the deviations of an unknown engine.
-func (e Engine) Open() (runners.Runner, error) {
+// Open starts the engine on goja. It is allowed the deviations of an unknown engine.
+func (e Engine) Open() (runners.Runner, error) { return e.OpenOn(goja.New) }
+
+// OpenOn starts the engine as the prelude of another.
+func (e Engine) OpenOn(open func(runners.Options) (runners.Runner, error)) (runners.Runner, error) {
 	var prelude strings.Builder
 	for part := range strings.FieldsSeq(parts[e.Host]) {
 		text, err := scripts.ReadFile("js/" + part + ".js")
@@ -72,7 +75,7 @@ func (e Engine) Open() (runners.Runner, error) {
 		}
 		prelude.Write(text)
 	}
-	base, err := goja.New(runners.Options{Prelude: fmt.Sprintf("(function (quirk) {'use strict';\n%s})(%q);", &prelude, e.Name)})
+	base, err := open(runners.Options{Prelude: fmt.Sprintf("(function (quirk) {'use strict';\n%s})(%q);", &prelude, e.Name)})
 	if err != nil {
 		return nil, err
 	}

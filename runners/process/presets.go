@@ -37,14 +37,14 @@ var presets = map[string]preset{
 	"deno": {
 		binaries: []string{"deno"}, advice: "install Deno (conda-forge has it as deno)",
 		args: []string{"run", "--quiet", "--no-config", "--no-code-cache", "--allow-read", "--allow-env"}, versionFlag: "--version",
-		host: program.Node, deviations: program.V8,
+		host: program.Node, deviations: program.V8 | program.NodeVersions,
 		// Deno's faults with these are races, which a batch shows and a plain script may not.
 		apart: apart{always: program.Rejections | program.Files, sampled: nodeLikes.sampled},
 	},
 	"bun": {
 		binaries: []string{"bun"}, advice: "install Bun (conda-forge has it as bun)",
 		args: []string{"run", "--no-install"}, versionFlag: "--version",
-		host: program.Node, deviations: program.Lagging, apart: nodeLikes,
+		host: program.Node, deviations: program.Lagging | program.NodeVersions, apart: nodeLikes,
 	},
 	"quickjs": {
 		binaries: []string{"qjs"}, advice: "install QuickJS (conda-forge has it as quickjs)",
@@ -83,9 +83,15 @@ func (p preset) find(ctx context.Context, name, path string) (*command, runners.
 		ctx, cancel := context.WithTimeout(ctx, batch.ReplayPatience)
 		defer cancel()
 		output, _ := child.Command(ctx, path, p.versionFlag).Output() // qjs --help ends with status 1
+		if ctx.Err() != nil {
+			return nil, runners.Info{}, fmt.Errorf("%w: %s %s does not end", runners.ErrBroken, path, p.versionFlag)
+		}
 		if number := versionNumber.Find(output); number != nil {
 			info.Version = string(number)
 		}
+	}
+	if name == "node" {
+		info.Deviations |= nodeDeviations(info.Version)
 	}
 	argv := func(file string) []string { return slices.Concat([]string{path}, p.args, []string{file}) }
 	return &command{argv: argv, shell: harness.Shell{BareTimer: p.bareTimer}, batches: true, apart: p.apart}, info, nil

@@ -89,3 +89,16 @@ func (m *Machine) IsError(v Value) bool {
 	o, ok := v.(*Object)
 	return ok && o.inherits(m.errorProtos["Error"])
 }
+
+// SetField gives an error that the host has made an enumerable property.
+func (m *Machine) SetField(e *Object, name string, v Value) { m.define(e, name, v, plain) }
+
+// HasOwnStack reports whether v is an object, and no function, with a stack of its own. In V8 each error has one.
+func (m *Machine) HasOwnStack(v Value) bool {
+	o, ok := v.(*Object)
+	if !ok || Callable(o) {
+		return false
+	}
+	_, isError := o.Slot.(errorSlot)
+	return isError || o.find("stack") != nil
+}

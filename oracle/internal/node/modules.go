@@ -21,7 +21,7 @@ func (h *host) installModules() {
 	fs, fsPromises, timers, timerPromises := module("fs"), module("fs/promises"), module("timers"), module("timers/promises")
 	h.Define(fs, "promises", fsPromises)
 	h.Method(fs, "readFile", 3, func(_ js.Value, args js.Args) js.Value {
-		h.readFile(args.At(0), h.NeedCallable(args.At(max(1, len(args)-1))), js.Null)
+		h.readFile(args.At(0), h.needFunction(args.At(max(1, len(args)-1))), js.Null)
 		return nil
 	})
 	h.Method(fsPromises, "readFile", 2, func(_ js.Value, args js.Args) js.Value {

@@ -1,11 +1,12 @@
 // Package node is Node's side of the event loop. No standard describes it, so it
-// follows Node's source: lib/internal/timers.js, process/task_queues.js and
-// process/promises.js. The loop goes round the timers, poll and check phases, and
-// what is free is only how much time passes, and when a file has been read.
+// follows Node's source: timers.js and process/{task_queues,promises,execution}.js in
+// lib/internal, src/env.cc, and libuv's core.c. The loop goes round the timers, poll and
+// check phases, and what is free is only how much time passes, and when a thread has
+// finished its work.
 package node
 
 import (
-	"math"
+	_ "embed"
 	"slices"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
@@ -13,6 +14,9 @@ import (
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
 	"github.com/loopcheck/loopcheck/program"
 )
+
+//go:embed inventory.txt
+var inventory js.Inventory
 
 type host struct {
 	*loop.Loop
@@ -27,17 +31,12 @@ type process struct {
 	timers
 	// immediates wait for the next check phase, and batch is the rest of this one.
 	immediates, batch []*immediate
-	// rechecks says that an immediate has just thrown, so that Node enters the check phase again.
-	rechecks   bool
-	reads      []*loop.Task
-	ticks      []loop.Job
-	listeners  map[string][]listener
-	rejections rejections
-	// owed is the draining that an uncaught exception cut short.
-	owed *loop.Task
-	// owedByTimer says that a timer's own callback threw. RunTimers catches that,
-	// and so still drains the queues before the timers phase ends.
-	owedByTimer bool
+	reads             []*loop.Task
+	ticks             []loop.Job
+	listeners         map[string][]listener
+	rejections        rejections
+	// skipped is the drain that an uncaught exception has put off, if any.
+	skipped *skippedDrain
 }
 
 type phase uint8
@@ -56,6 +55,9 @@ const startUp = 1
 // due, then the immediates, and only then a timer from a repeated phase.
 const afterDue, afterImmediates = 0.001, 0.002
 
+// scanned is how many items of a list are searched for one unit of work.
+const scanned = 16
+
 // New returns the Node host for a loop.
 func New(l *loop.Loop) loop.Host { return &host{Loop: l} }
 
@@ -65,7 +67,8 @@ func (h *host) Install() {
 	h.installImmediates()
 	h.installProcess()
 	h.installModules()
-	h.LackGlobals("alert fetch navigator localStorage sessionStorage __dirname module exports")
+	h.LackGlobals("__dirname module exports")
+	h.Mirror(inventory)
 }
 
 func (h *host) Start(p *program.Program) {
@@ -79,20 +82,29 @@ func (h *host) Start(p *program.Program) {
 		return h.Require(h.ToString(args.At(0)))
 	}))
 	h.Define(h.Global, "__filename", h.ownFile())
-	h.callback(func() js.Value { h.RunCommonJS(p, h.NewRecord()); return nil })
+	c := h.Try(func() js.Value { h.RunCommonJS(p, h.NewRecord()); return nil })
+	if c.Threw() {
+		h.Report(c.Value)
+	}
+	h.drainQueues()
 }
 
 func (h *host) startModule(p *program.Program) {
-	// Node 20 runs a module once it has been read, in the poll phase, and Node 26 before the loop.
-	if h.Note(step.Module); h.Choose(2) == 0 {
+	h.Note(step.Module)
+	if h.Deviates(program.ModuleInPollPhase) && h.Choose(2) == 1 {
 		h.phase = pollPhase
 	}
+	h.Status = unsettledAwait
 	h.RunModule(p, func(c js.Completion) {
-		if c.Threw() && len(h.Microtasks)+len(h.ticks) > 0 {
-			h.Refuse("a module that throws while jobs are queued")
-		} else if c.Threw() {
-			h.Report(c.Value)
+		h.Status = 0
+		if !c.Threw() {
+			return
 		}
+		if len(h.Microtasks)+len(h.ticks) > 0 {
+			h.Refuse("a module that throws while jobs are queued")
+		}
+		h.Note(step.Uncaught)
+		h.raise(c.Value, unhandledRejection)
 	})
 	h.Drain()
 	h.drainQueues()
@@ -100,28 +112,22 @@ func (h *host) startModule(p *program.Program) {
 
 // Ready lists what can come first on the way round the loop from the current phase.
 func (h *host) Ready(ready []*loop.Task) []*loop.Task {
-	if h.owed != nil {
-		h.owed.Due = math.Nextafter(h.Now, math.Inf(1))
-		ready = append(ready, h.owed)
+	if h.skipped != nil && h.skipped.next {
+		h.skipped.inPlace.Due = h.Now
+		return append(ready, &h.skipped.inPlace)
 	}
 	if len(h.batch) > 0 {
 		h.batch[0].Due = h.Now
 		return append(ready, &h.batch[0].Task)
 	}
 	ready, mustWait := h.readyTimers(ready)
-	if h.rechecks && len(h.immediates) > 0 {
-		h.immediates[0].Due = math.Inf(-1)
-		ready = append(ready, &h.immediates[0].Task)
+	if h.skipped != nil {
+		return h.readyBeforeDrain(ready, mustWait)
 	}
-	if mustWait || h.owed != nil && h.owedByTimer {
+	if mustWait {
 		return ready
 	}
-	ready = append(ready, h.reads...)
-	if !h.rechecks && len(h.immediates) > 0 {
-		h.immediates[0].Due = h.Now + afterDue
-		ready = append(ready, &h.immediates[0].Task)
-	}
-	return ready
+	return h.readyImmediate(append(ready, h.reads...))
 }
 
 func (h *host) Pending() ([]*loop.Task, []loop.Job) {
@@ -132,66 +138,44 @@ func (h *host) Pending() ([]*loop.Task, []loop.Job) {
 		}
 	}
 	for _, i := range slices.Concat(h.batch, h.immediates) {
-		tasks = append(tasks, &i.Task)
+		if i.Callback != nil {
+			tasks = append(tasks, &i.Task)
+		}
 	}
 	return tasks, h.ticks
 }
 
 // enter moves the loop on to a phase other than the timers'.
 func (h *host) enter(next phase) {
-	if h.leaveList(); h.phase == timersPhase {
+	h.leaveList()
+	if h.phase == timersPhase {
 		h.rearmed = h.Spun
 	}
 	h.phase = next
 }
 
-// callback runs a callback from the loop, then the queues.
-func (h *host) callback(run func() js.Value) {
-	h.rechecks = false
-	if c := h.Try(run); c.Threw() {
-		h.abandon(c.Value)
-		h.owedByTimer = h.phase == timersPhase
-	} else {
+// callback runs a callback from the loop, then the queues. It reports whether the callback threw.
+func (h *host) callback(run func() js.Value) (threw bool) {
+	c := h.Try(run)
+	switch {
+	case c.Threw():
+		h.unwind(c.Value)
+	case h.skipped != nil:
+		h.skipped.next = true
+	default:
 		h.drainQueues()
 	}
-}
-
-// abandon reports an exception that unwound Node's own loop code. The queues are
-// then drained after the next callback, if one comes first.
-func (h *host) abandon(exception js.Value) {
-	h.Report(exception)
-	task := h.NewTask(step.SkippedDrain, 0, nil, func() {
-		if !h.owedByTimer && len(h.batch) == 0 {
-			h.moveOn()
-		}
-		h.rechecks = false // any repeat of the check phase has begun by now
-		h.Note(step.SkippedDrain)
-		h.drainQueues()
-	})
-	if len(h.ticks)+len(h.Microtasks)+len(h.rejections.fresh)+len(h.rejections.handledLate) > 0 {
-		h.owed = &task
-	}
-}
-
-// moveOn chooses how far the loop has gone when it gets to a skipped drain.
-func (h *host) moveOn() {
-	switch h.Choose(3) {
-	case 1: // Node queues an empty immediate after an exception, so a check phase may have begun
-		h.beginBatch()
-	case 2: // CheckImmediate drains the queues before it takes the immediates
-		if !h.rechecks && !h.anySurelyDue() {
-			h.enter(pollPhase)
-		}
-	}
+	return c.Threw()
 }
 
 // drainQueues is processTicksAndRejections.
 func (h *host) drainQueues() {
-	h.owed, h.owedByTimer = nil, false
+	h.skipped = nil
 	for more := true; more; more = len(h.ticks) > 0 || h.processRejections() {
 		for len(h.ticks) > 0 {
-			if c := h.RunOldest(&h.ticks); c.Threw() {
-				h.abandon(c.Value)
+			c := h.RunOldest(&h.ticks)
+			if c.Threw() {
+				h.unwind(c.Value)
 				return
 			}
 		}

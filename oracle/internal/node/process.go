@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
-	"github.com/loopcheck/loopcheck/oracle/internal/loop"
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
 )
 
@@ -19,23 +18,29 @@ func (h *host) installProcess() {
 	process := h.NewPartial("process", h.ObjectProto)
 	h.Define(h.Globals, "process", process)
 	h.Method(process, "nextTick", 1, func(_ js.Value, args js.Args) js.Value {
-		callback := h.NeedCallable(args.At(0))
+		callback := h.needFunction(args.At(0))
 		h.ticks = append(h.ticks, h.NewJob(js.Job{Op: step.Tick, At: h.At, Callback: callback, Run: func() {
 			h.Call(callback, nil, args.From(1)...)
 		}}))
 		h.Note(step.QueueTick)
 		return nil
 	})
+	queueMicrotask := h.Get(h.Globals, "queueMicrotask")
+	h.Method(h.Globals, "queueMicrotask", 1, func(_ js.Value, args js.Args) js.Value {
+		return h.Call(queueMicrotask, nil, h.needFunction(args.At(0)))
+	})
 	for _, name := range []string{"on", "once"} {
 		h.Method(process, name, 2, func(_ js.Value, args js.Args) js.Value {
+			callback := h.needFunction(args.At(1))
 			event := h.ToString(args.At(0))
 			if event != uncaughtException && event != unhandledRejection && event != rejectionHandled {
 				h.Refuse("the process event " + event)
 			}
-			if h.Spend(4); h.listeners == nil {
+			h.Spend(4)
+			if h.listeners == nil {
 				h.listeners = map[string][]listener{}
 			}
-			h.listeners[event] = append(h.listeners[event], listener{h.NeedCallable(args.At(1)), name == "once"})
+			h.listeners[event] = append(h.listeners[event], listener{callback, name == "once"})
 			return process
 		})
 	}
@@ -47,26 +52,15 @@ func (h *host) emit(event string, args ...js.Value) bool {
 	if len(listeners) == 0 {
 		return false
 	}
+	h.Spend(len(listeners))
 	h.listeners[event] = slices.DeleteFunc(slices.Clone(listeners), func(l listener) bool { return l.once })
 	for _, l := range listeners {
 		c := h.Try(func() js.Value { return h.Call(l.callback, h.Get(h.Globals, "process"), args...) })
 		if c.Threw() && event == uncaughtException {
-			loop.Stop()
+			h.Exit(listenerFailed)
 		} else if c.Threw() {
 			h.Refuse("a listener for " + event + " that throws")
 		}
 	}
 	return true
-}
-
-// Report ends the process unless the exception has a listener.
-func (h *host) Report(exception js.Value) {
-	h.Note(step.Uncaught)
-	h.raise(exception, uncaughtException)
-}
-
-func (h *host) raise(exception js.Value, origin js.String) {
-	if !h.emit(uncaughtException, exception, origin) {
-		loop.Stop()
-	}
 }

@@ -33,17 +33,14 @@ func (h *host) processRejections() (emitted bool) {
 	batch := slices.DeleteFunc(r.fresh, (*js.Promise).Handled)
 	r.fresh = nil
 	for _, p := range batch {
-		if emitted = true; r.reported == nil {
+		emitted = true
+		if r.reported == nil {
 			r.reported = map[*js.Promise]bool{}
 		}
 		r.reported[p] = true
-		if h.Note(step.Unhandled); h.emit(unhandledRejection, p.Result(), &p.Object) {
-			continue
-		}
-		if h.IsError(p.Result()) {
-			h.raise(p.Result(), unhandledRejection)
-		} else {
-			h.raise(h.NewError("Error"), unhandledRejection)
+		h.Note(step.Unhandled)
+		if !h.emit(unhandledRejection, p.Result(), &p.Object) {
+			h.raise(h.asException(p.Result()), unhandledRejection)
 		}
 	}
 	return emitted

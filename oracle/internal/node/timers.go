@@ -7,6 +7,7 @@ import (
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
 	"github.com/loopcheck/loopcheck/oracle/internal/loop"
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
+	"github.com/loopcheck/loopcheck/program"
 )
 
 // timers holds one list for each duration. Node takes the list that expires first
@@ -26,9 +27,13 @@ type timers struct {
 	passed []*timer
 	// Node sets libuv's timer again before the last drain of the phase. A timer started in
 	// that drain moves libuv's clock, and before libuv 1.48 the phase then repeats if one is due.
-	draining, mayRepeat bool
+	draining, clockMoved bool
 	// cleared says that a timer was cleared in this timers phase, which leaves libuv's set.
 	cleared bool
+	// dropped says that the current list was emptied by clearing, which takes it out of Node's queue.
+	dropped bool
+	// stale says that a timer was ever cleared or refreshed, so that Node may wake for nothing.
+	stale bool
 	// marks is room for findBlocked, which runs on every turn.
 	marks []mark
 }
@@ -53,14 +58,13 @@ func (l *timerList) waits() bool { return len(l.timers) > 0 }
 
 type timer struct {
 	loop.Task
-	object   *js.Object
-	list     *timerList // nil unless it is waiting
-	start    moment
-	deadline float64
-	duration float64
-	args     js.Args
-	// repeats is cleared when the interval is.
-	repeats, running bool
+	object                    *js.Object
+	list                      *timerList // nil unless it is waiting
+	start                     moment
+	deadline                  float64
+	duration                  float64
+	args                      js.Args
+	repeats, running, cleared bool
 }
 
 func (h *host) installTimers() {
@@ -70,13 +74,21 @@ func (h *host) installTimers() {
 		repeats    bool
 	}{{"setTimeout", "clearTimeout", false}, {"setInterval", "clearInterval", true}} {
 		h.Method(h.Globals, kind.set, 2, func(_ js.Value, args js.Args) js.Value {
-			return h.setTimer(h.NeedCallable(args.At(0)), args.At(1), args.From(2), kind.repeats).object
+			return h.setTimer(h.needFunction(args.At(0)), args.At(1), args.From(2), kind.repeats).object
 		})
 		h.Method(h.Globals, kind.clear, 1, func(_ js.Value, args js.Args) js.Value {
 			h.clearTimer(args.At(0), kind.repeats)
 			return nil
 		})
 	}
+	h.Method(h.timeoutProto, "refresh", 0, func(this js.Value, _ js.Args) js.Value {
+		t, ok := js.SlotOf[*timer](this)
+		if !ok {
+			h.Refuse("refresh of what is no timer")
+		}
+		h.refresh(t)
+		return this
+	})
 }
 
 func (h *host) setTimer(callback, delay js.Value, args js.Args, repeats bool) *timer {
@@ -92,9 +104,8 @@ func (h *host) setTimer(callback, delay js.Value, args js.Args, repeats bool) *t
 		h.Note(step.TimerArguments)
 	}
 	t.Task = h.NewTask(step.Timeout, t.duration, callback, func() { h.runTimer(t) })
-	t.start, t.deadline, t.NotBefore = moment{t.Serial, h.Spun}, t.Due, h.Floor+t.duration
-	h.mayRepeat = h.mayRepeat || h.draining && (h.cleared || slices.ContainsFunc(h.lists, (*timerList).waits))
-	if h.insert(t); repeats {
+	h.start(t, moment{t.Serial, h.Spun})
+	if repeats {
 		t.Op = step.Interval
 		h.Note(step.SetInterval)
 	} else {
@@ -103,7 +114,37 @@ func (h *host) setTimer(callback, delay js.Value, args js.Args, repeats bool) *t
 	return t
 }
 
+// refresh starts a timer again, even one that has run. Its list keeps the old expiry.
+func (h *host) refresh(t *timer) {
+	if t.cleared {
+		return
+	}
+	if t.list != nil {
+		if h.draining && t.list == h.current && t == t.list.timers[0] && h.inThisPhase(t) {
+			h.Refuse("refresh of a timer that Node may have taken up already")
+		}
+		h.stale = true
+		h.detach(t)
+	}
+	h.start(t, h.newMoment())
+	h.Note(step.SetTimeout)
+}
+
+func (h *host) newMoment() moment {
+	return moment{h.NewTask(step.Timeout, 0, nil, nil).Serial, h.Spun}
+}
+
+func (h *host) start(t *timer, now moment) {
+	t.start, t.Serial = now, now.serial
+	t.Due, t.deadline, t.NotBefore = h.Now+t.duration, h.Now+t.duration, h.Floor+t.duration
+	if h.draining && (h.cleared || slices.ContainsFunc(h.lists, (*timerList).waits)) {
+		h.clockMoved = true
+	}
+	h.insert(t)
+}
+
 func (h *host) insert(t *timer) {
+	h.Tick(len(h.lists) / 4)
 	i := slices.IndexFunc(h.lists, func(list *timerList) bool { return list.duration == t.duration })
 	if i < 0 {
 		i, h.lists = len(h.lists), append(h.lists, &timerList{duration: t.duration, anchor: t.start, idealTime: t.deadline})
@@ -112,9 +153,19 @@ func (h *host) insert(t *timer) {
 	t.list.timers = append(t.list.timers, t)
 }
 
+// detach takes a timer out of its list, which stays.
+func (h *host) detach(t *timer) {
+	if t != t.list.timers[0] {
+		h.Tick(len(t.list.timers) / scanned)
+	}
+	h.Tick((len(h.lists) + len(h.passed)) / scanned)
+	t.list.timers, h.passed = loop.Remove(t.list.timers, t), loop.Remove(h.passed, t)
+	t.list = nil
+}
+
 func (h *host) unlist(t *timer) {
 	list := t.list
-	t.list, list.timers, h.passed = nil, loop.Remove(list.timers, t), loop.Remove(h.passed, t)
+	h.detach(t)
 	if !list.waits() && list != h.current {
 		h.lists = loop.Remove(h.lists, list)
 	}
@@ -122,16 +173,23 @@ func (h *host) unlist(t *timer) {
 
 func (h *host) clearTimer(handle js.Value, asInterval bool) {
 	t, ok := js.SlotOf[*timer](handle)
+	if ok {
+		t.cleared = true
+	}
 	if !ok || t.list == nil && !t.running {
 		h.Note(step.ClearNothing)
 		return
 	}
-	if h.Note(step.ClearTimer); (t.Op == step.Interval) != asInterval {
+	h.Note(step.ClearTimer)
+	if t.repeats != asInterval {
 		h.Note(step.ClearOtherKind)
 	}
-	if t.repeats = false; t.list != nil {
-		h.cleared = true
+	if t.list != nil {
+		h.cleared, h.stale = true, true
 		h.unlist(t)
+	}
+	if h.current != nil && h.current.duration == t.duration && !h.current.waits() {
+		h.dropped = true
 	}
 }
 
@@ -168,15 +226,28 @@ func (h *host) anySurelyDue() bool {
 	return slices.ContainsFunc(h.lists, func(list *timerList) bool { return list.waits() && h.surelyDue(list.timers[0]) })
 }
 
+// mustGoOn reports whether the current list surely has another timer to run.
+func (h *host) mustGoOn() bool {
+	list := h.current
+	return list != nil && list.waits() && h.surelyDue(list.timers[0])
+}
+
+// mayRepeat reports whether libuv may run the timers again before it polls. In a shared
+// process, another program's timer may be what moves the clock.
+func (h *host) mayRepeat() bool {
+	return h.phase == timersPhase && (h.clockMoved || h.Crowded) && h.Deviates(program.TimersPhaseRepeats)
+}
+
 // readyTimers also reports whether one of them has to run before the loop goes on.
 func (h *host) readyTimers(ready []*loop.Task) (_ []*loop.Task, mustWait bool) {
-	if list := h.current; list != nil && list.waits() && h.surelyDue(list.timers[0]) && !h.AnyTimerOrder {
-		return append(ready, &list.timers[0].Task), true
+	if h.mustGoOn() && !h.AnyTimerOrder {
+		return append(ready, &h.current.timers[0].Task), true
 	}
+	h.Tick(len(h.lists) * (4 + len(h.passed)/scanned))
 	mustWait = h.anySurelyDue()
 	// A timer in a later phase has to wait for the immediates, which are due in this round.
 	laterPhase := !mustWait && len(h.immediates) == 0 || h.phase == checkPhase
-	repeatedPhase := !mustWait && h.phase == timersPhase && (h.mayRepeat || h.Crowded)
+	repeatedPhase := !mustWait && !laterPhase && h.mayRepeat()
 	h.findBlocked()
 	for _, list := range h.lists {
 		if !list.waits() {
@@ -241,18 +312,25 @@ func (h *host) findBlocked() {
 	}
 }
 
+// lookAtTimers notes that a timers phase is under way: a new one, or what may be the same.
+func (h *host) lookAtTimers(now moment, isNew bool) {
+	if isNew {
+		h.phase, h.began, h.beganBy, h.cleared = timersPhase, now, now.serial, false
+	} else if len(h.immediates) == 0 || h.mayRepeat() {
+		h.beganBy = now.serial
+	}
+}
+
 func (h *host) runTimer(t *timer) {
-	if list := t.list; list != h.current || !h.inThisPhase(t) {
+	isNew := !h.inThisPhase(t)
+	if isNew || t.list != h.current {
 		h.leaveList()
-		h.current = list
+		h.current = t.list
 	}
-	next := h.NewTask(t.Op, t.duration, nil, nil)
-	if !h.inThisPhase(t) {
-		h.phase, h.began, h.beganBy, h.cleared = timersPhase, moment{next.Serial, h.Spun}, next.Serial, false
-	} else if len(h.immediates) == 0 || h.mayRepeat || h.Crowded {
-		h.beganBy = next.Serial
-	}
+	now := h.newMoment()
+	h.lookAtTimers(now, isNew)
 	h.unlist(t)
+	h.Tick(len(h.lists) * (1 + len(h.passed)/scanned))
 	for _, list := range h.lists {
 		if list.waits() && list.duration < t.duration && list.timers[0].start.serial < t.start.serial &&
 			!slices.Contains(h.passed, list.timers[0]) {
@@ -261,12 +339,16 @@ func (h *host) runTimer(t *timer) {
 	}
 	h.Note(t.Op)
 	// An interval counts from the start of its callback, and rejoins its list before the queues are drained.
-	t.start, t.deadline, t.NotBefore = moment{next.Serial, h.Spun}, next.Due, t.NotBefore+t.duration
-	t.running, h.draining, h.mayRepeat = true, false, false
-	h.callback(func() js.Value {
+	deadline, notBefore := h.Now+t.duration, t.NotBefore+t.duration
+	t.running, h.draining, h.clockMoved, h.dropped = true, false, false, false
+	threw := h.callback(func() js.Value {
 		c := h.Try(func() js.Value { return h.Call(t.Callback, t.object, t.args...) })
-		if t.running, h.draining = false, true; t.repeats {
-			t.Serial = next.Serial
+		t.running, h.draining = false, true
+		if t.repeats && !t.cleared {
+			if t.list != nil { // it has refreshed itself
+				h.detach(t)
+			}
+			t.start, t.Serial, t.deadline, t.NotBefore = now, now.serial, deadline, notBefore
 			h.insert(t)
 			h.Note(step.Repeat)
 		}
@@ -275,4 +357,7 @@ func (h *host) runTimer(t *timer) {
 		}
 		return nil
 	})
+	if threw && h.skipped != nil {
+		h.skipped.byTimer = true
+	}
 }

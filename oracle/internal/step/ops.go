@@ -120,6 +120,7 @@ var (
 	ReadBody        = define("read-body", p.Fetch, "reading a body", "Reading a body takes a task, even if all of it has arrived.")
 	Locate          = define("locate", p.Geolocation, "getCurrentPosition()", "The request goes to the host, and a callback will come in a later task.")
 	Position        = define("position", p.Geolocation, "a geolocation callback", "A task gives the position, or the refusal.")
+	Load            = define("load", p.Events, "the end of loading", "The page has been parsed, so a task fires DOMContentLoaded, and a later one load.")
 	QueueTick       = define("queue-tick", p.NextTick, "process.nextTick()", "The callback joins Node's own queue, which is drained before the microtasks.")
 	Tick            = define("tick", p.NextTick, "a nextTick callback", "The oldest nextTick callback runs.")
 	SetImmediate    = define("set-immediate", p.Immediates, "setImmediate()", "The callback waits for the loop's next check phase.")

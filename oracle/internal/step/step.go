@@ -38,7 +38,7 @@ func (op Op) Needs() program.Features { return table[op].needs }
 
 // Reachable reports whether programs generated for the host, from the given features, can take op.
 func (op Op) Reachable(host program.Host, features program.Features) bool {
-	return op.Needs()&^features == 0 && (op != Clamp || host == program.Web)
+	return op.Needs()&^features == 0 && op != Load && (op != Clamp || host == program.Web)
 }
 
 // Every yields every Op.

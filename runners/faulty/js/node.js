@@ -9,28 +9,39 @@ function emit(type, ...args) {
   return called.length > 0;
 }
 
-host.report = (error) => { ended = ended || !emit('uncaughtException', error); };
+host.report = (error) => {
+  ended = ended || !emit('uncaughtException', error);
+  immediates.push(() => {});
+};
 host.task = (run) => setImmediate(run);
 host.track = (promise, handled) => {
   if (!handled) unhandled.push(promise);
   else if (promise[STATE].reported) handledLate.push(promise);
 };
 
+// guarded reports whether run returned.
 function guarded(run) {
   try {
     if (!ended) run();
+    return true;
   } catch (error) {
     host.report(error);
+    return false;
   }
 }
 
+// runTicks reports whether all of them returned.
 function runTicks() {
   let allowed = has('ticks-one-generation') ? ticks.length : has('ticks-stop-at-1000') ? 1000 : Infinity;
   for (inTick = true; allowed > 0 && ticks.length > 0; allowed--) {
-    guarded(ticks.shift());
+    if (!guarded(ticks.shift()) && !has('ticks-go-on-after-throw')) {
+      inTick = false;
+      return false;
+    }
     if (has('jobs-between-ticks')) drain();
   }
   inTick = false;
+  return true;
 }
 
 function reportRejections() {
@@ -43,12 +54,17 @@ function reportRejections() {
   return late.length + fresh.length > 0;
 }
 
+// callBack reports whether run returned. If it throws, the queues are left as they are.
 function callBack(run, skipQueues) {
-  guarded(run);
-  if (skipQueues) return;
+  const returned = guarded(run);
+  if (returned && !skipQueues) drainQueues();
+  return returned;
+}
+
+function drainQueues() {
   if (has('jobs-before-ticks')) drain();
   do {
-    runTicks();
+    if (!runTicks()) return;
     if (has('rejections-before-jobs')) reportRejections();
     if (!ended) drain();
     if (has('late-ticks-wait') && ticks.length > 0) return void host.task(() => {});
@@ -102,19 +118,28 @@ globalThis.__filename = '/program.js';
 
 function timersPhase(time) {
   const due = () => timers.length > 0 && timers[0].due <= time;
+  let next = null; // after a throw, the due timer of the same delay
   while (due()) {
-    const timer = timers[0];
-    fire(timer, guarded);
+    const timer = next || timers[0];
+    let returned;
+    fire(timer, (run) => { returned = guarded(run); });
     if (repeats(timer)) arm(timer, now());
-    callBack(() => {}, has('node-timers-share-drain') && due());
+    next = returned || has('drain-after-timer-throws') ? null : timers.find((other) => other.delay === timer.delay && other.due <= time);
+    if (!next && !(has('node-timers-share-drain') && due())) drainQueues();
+    if (has('timers-phase-goes-on')) {
+      waitUntil(now() + 1);
+      time = now();
+    }
   }
 }
 
 function checkPhase() {
+  drainQueues();
   batch = immediates.splice(0);
   if (has('immediates-reversed')) batch.reverse();
   while (batch.length > 0) {
-    callBack(batch.shift(), has('immediates-share-drain') && batch.length > 0);
+    const returned = callBack(batch.shift(), has('immediates-share-drain') && batch.length > 0);
+    if (!returned && batch.length === 0 && !ended && !has('throw-ends-check-phase')) batch = immediates.splice(0);
     if (has('timers-between-immediates')) {
       waitUntil(now() + 1);
       timersPhase(now());
@@ -123,11 +148,12 @@ function checkPhase() {
 }
 
 host.run = ({ module }, main) => {
-  callBack(() => {
+  guarded(() => {
     if (!module) return apply(main, {}, []);
     subscribe(main(), () => {}, host.report);
     if (!has('module-ticks-first')) drain();
   });
+  drainQueues();
   for (let turns = 0; !ended && timers.length + reads.length + immediates.length > 0; turns++) {
     if (turns === maxTurns) return stop('hung');
     if (immediates.length === 0) waitUntil(Math.min(timers.length > 0 ? timers[0].due : Infinity, ...reads.map((read) => read.due)));

@@ -4,7 +4,9 @@
 // silences the program that it would have ended. Among programs that run side by
 // side nothing tells whose it is, so the chunk is refused.
 function nodeChunkHost(global, config) {
-  const { Function, process } = global;
+  const { Function, process, setImmediate } = global;
+  const { apply } = Reflect;
+  const { stringify } = JSON;
   const events = ['uncaughtException', 'unhandledRejection', 'rejectionHandled'];
   let silence;
   const host = Object.assign(nodeHost(global, config), {
@@ -13,17 +15,18 @@ function nodeChunkHost(global, config) {
     // An error that left the immediate would put the next one ahead of the microtasks.
     main(program) {
       try {
-        program.call({});
+        apply(program, {}, []);
       } catch (error) {
         try {
           process.emit('uncaughtException', error, 'uncaughtException');
+          setImmediate(() => {}); // as Node does after each exception that a listener takes
         } catch (fatal) {
           host.refuse(fatal);
         }
       }
     },
     refuse(error) {
-      host.write(config.mark + 'refused ' + JSON.stringify(error instanceof Error ? error.message : typeof error));
+      host.write(config.mark + 'refused ' + stringify(error instanceof Error ? error.message : typeof error));
       host.done();
     },
     evaluate(command, harness) {
