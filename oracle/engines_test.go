@@ -45,7 +45,8 @@ var witnessedOn = map[string]program.Deviations{
 		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.AbortRemovesTwin,
 	"firefox": program.EarlyClamp | program.IntervalFromStart | program.LateObserverMicrotask | program.NullBodyTask |
 		program.UnusedThenDropped,
-	"node20":  program.TimersPhaseRepeats | program.ModuleInPollPhase,
+	"node":    program.TimersPhaseRepeats,
+	"node20":  program.ModuleInPollPhase,
 	"node26":  program.ImmediateBeforeDrain,
 	"node10":  program.SyncIteratorLeftOpen,
 	"quickjs": program.TryWraps | program.NoClamp,
@@ -58,6 +59,9 @@ func TestEachDeviationStillShows(t *testing.T) {
 		covered |= deviations
 		t.Run(name, func(t *testing.T) {
 			runner := enginetest.Open(t, name)
+			if name == "node" && runner.Info().Deviations&deviations == 0 {
+				t.Skip("this Node has libuv 1.48 or later")
+			}
 			for d := range deviations.Each() {
 				var verdicts []oracle.Verdict
 				for len(verdicts) < 20 && !slices.Contains(verdicts, oracle.Deviates) { // some are races

@@ -26,6 +26,12 @@ func Node(ctx context.Context, options runners.Options) (runners.Runner, error) 
 	if err != nil {
 		return nil, err
 	}
+	binary := c.argv("")[0]
+	libuv, err := askVersion(ctx, binary, "-p", "process.versions.uv")
+	if err != nil {
+		return nil, err
+	}
+	info.Deviations |= nodeDeviations(info.Version) | libuvDeviations(libuv)
 	n := &node{command: c, server: harness.Server(options.Prelude)}
 	n.pool = harness.NewPool(n.openRealm)
 	return c.open(ctx, n, info, options)

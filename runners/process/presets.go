@@ -1,6 +1,7 @@
 package process
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -80,21 +81,27 @@ func (p preset) find(ctx context.Context, name, path string) (*command, runners.
 	}
 	info := runners.Info{Name: name, Version: "unknown", Host: p.host, Deviations: p.deviations}
 	if p.versionFlag != "" {
-		ctx, cancel := context.WithTimeout(ctx, batch.ReplayPatience)
-		defer cancel()
-		output, _ := child.Command(ctx, path, p.versionFlag).Output() // qjs --help ends with status 1
-		if ctx.Err() != nil {
-			return nil, runners.Info{}, fmt.Errorf("%w: %s %s does not end", runners.ErrBroken, path, p.versionFlag)
+		info.Version, err = askVersion(ctx, path, p.versionFlag)
+		if err != nil {
+			return nil, runners.Info{}, err
 		}
-		if number := versionNumber.Find(output); number != nil {
-			info.Version = string(number)
-		}
-	}
-	if name == "node" {
-		info.Deviations |= nodeDeviations(info.Version)
 	}
 	argv := func(file string) []string { return slices.Concat([]string{path}, p.args, []string{file}) }
 	return &command{argv: argv, shell: harness.Shell{BareTimer: p.bareTimer}, batches: true, apart: p.apart}, info, nil
+}
+
+// askVersion runs a binary, and returns the first version number that it prints.
+func askVersion(ctx context.Context, argv ...string) (string, error) {
+	patient, cancel := context.WithTimeout(ctx, batch.ReplayPatience)
+	defer cancel()
+	output, _ := child.Command(patient, argv...).Output() // qjs --help ends with status 1
+	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case patient.Err() != nil:
+		return "", fmt.Errorf("%w: %s does not end", runners.ErrBroken, strings.Join(argv, " "))
+	}
+	return cmp.Or(string(versionNumber.Find(output)), "unknown"), nil
 }
 
 // Exec returns a runner for a shell command line that runs the script file {} and ends

@@ -18,12 +18,20 @@ func nodeDeviations(version string) program.Deviations {
 	switch {
 	case err != nil, major < 10: // some other engine, under Node's name
 		return program.NodeVersions
-	case major < 22:
-		return program.TimersPhaseRepeats | program.ModuleInPollPhase
 	case major >= 26, seen && minor > plain:
 		return program.ImmediateBeforeDrain
 	case !seen, minor < plain:
 		return program.ModuleInPollPhase
+	}
+	return 0
+}
+
+// libuvDeviations is the part that comes from libuv, of which a build of Node may link any version.
+func libuvDeviations(version string) program.Deviations {
+	var minor int
+	_, err := fmt.Sscanf(version, "1.%d", &minor)
+	if err != nil || minor < 48 {
+		return program.TimersPhaseRepeats
 	}
 	return 0
 }

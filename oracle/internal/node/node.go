@@ -67,7 +67,7 @@ func (h *host) Install() {
 	h.installImmediates()
 	h.installProcess()
 	h.installModules()
-	h.LackGlobals("__dirname module exports")
+	h.LackGlobals("alert __dirname module exports")
 	h.Mirror(inventory)
 }
 
