@@ -1,6 +1,7 @@
 package properties_test
 
 import (
+	"flag"
 	"slices"
 	"testing"
 	"time"
@@ -11,11 +12,17 @@ import (
 	"github.com/loopcheck/loopcheck/properties"
 	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/runners"
+	"github.com/loopcheck/loopcheck/runners/enginetest"
 	"github.com/loopcheck/loopcheck/runners/faulty"
 )
 
 // catchWithin is the number of programs in which any fault must show, on any seed.
 const catchWithin = 5000
+
+// batchSize is small, since most faults are caught by the first few programs.
+const batchSize = 16
+
+var faultyOn = flag.String("faulty.on", "goja", "the engine that runs the faulty ones as its prelude: goja or quickjs")
 
 // A suspect is a running engine from package faulty.
 type suspect struct {
@@ -25,43 +32,61 @@ type suspect struct {
 
 func openSuspect(t testing.TB, engine faulty.Engine) suspect {
 	t.Helper()
-	runner, err := engine.Open()
+	runner, err := engine.OpenOn(func(options runners.Options) (runners.Runner, error) {
+		return enginetest.Try(t, *faultyOn, options)
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() {
-		if err := runner.Close(); err != nil {
-			t.Error(err)
-		}
-	})
 	return suspect{engine, runner}
 }
 
 // firstViolation returns the index of the first of a campaign's programs that catches
-// the engine, or catchWithin. To save time it passes over those that lack an API
-// which the fault needs, and that can only make the index larger.
+// the engine, and fails if none does. To save time it passes over those that lack an
+// API which the fault needs, and that can only make the index larger.
 func (s suspect) firstViolation(t testing.TB, seed uint64) int {
 	t.Helper()
 	const oftenImplicit = program.Promises | program.Thenables | program.OddThenables | program.Async | program.Timeouts
 	needs := s.Features &^ oftenImplicit
+	var indexes []int
+	var programs []*program.Program
 	for i := range catchWithin {
 		p := gen.Nth(seed, i, s.Host, s.Host.Features())
-		if p.Uses()&needs != needs {
+		if p.Uses()&needs == needs {
+			indexes, programs = append(indexes, i), append(programs, p)
+		}
+		if len(programs) < batchSize && i < catchWithin-1 {
 			continue
 		}
-		trace, err := s.runner.Replay(t.Context(), runners.Script{Source: p.String(), Uses: p.Uses(), Setup: p.Setup})
-		if err != nil {
-			t.Fatal(err)
+		first := slices.Index(s.verdicts(t, programs), oracle.Violates)
+		if first >= 0 {
+			return indexes[first]
 		}
-		judgement, err := oracle.Judge(p, s.Host, trace, s.runner.Info().Deviations)
-		if err != nil {
-			t.Fatalf("seed %d, program %d: %v", seed, i, err)
-		}
-		if judgement.Verdict == oracle.Violates {
-			return i
-		}
+		indexes, programs = nil, nil
 	}
-	return catchWithin
+	t.Fatalf("none of %d programs of seed %d catches the fault: %s", catchWithin, seed, s.Fault)
+	return 0
+}
+
+// verdicts runs programs as one batch, as a campaign does.
+func (s suspect) verdicts(t testing.TB, programs []*program.Program) (verdicts []oracle.Verdict) {
+	t.Helper()
+	var batch []runners.Script
+	for _, p := range programs {
+		batch = append(batch, runners.Script{Source: p.String(), Uses: p.Uses(), Setup: p.Setup})
+	}
+	traces, err := s.runner.Run(t.Context(), batch)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, p := range programs {
+		judgement, err := oracle.Judge(p, s.Host, traces[i], s.runner.Info().Deviations)
+		if err != nil {
+			t.Fatalf("%v\n%s", err, p)
+		}
+		verdicts = append(verdicts, judgement.Verdict)
+	}
+	return verdicts
 }
 
 func (s suspect) campaign(t testing.TB, seed uint64, start, programs int) result.Engine {
@@ -71,6 +96,25 @@ func (s suspect) campaign(t testing.TB, seed uint64, start, programs int) result
 		t.Fatal(err)
 	}
 	return got
+}
+
+func TestEveryFaultIsCaught(t *testing.T) {
+	if testing.Short() {
+		t.Skip("there are over 200 faults")
+	}
+	for _, engine := range slices.DeleteFunc(faulty.All(), func(e faulty.Engine) bool { return e.Legal }) {
+		t.Run(engine.Name, func(t *testing.T) {
+			t.Parallel()
+			s := openSuspect(t, engine)
+			first := s.firstViolation(t, 1)
+			if *faultyOn == "goja" {
+				return // shrinking every fault is too slow for each commit
+			}
+			if got := s.campaign(t, 1, first, batchSize); len(got.Findings) == 0 {
+				t.Errorf("program %d shows the fault, but a campaign reports nothing", first)
+			}
+		})
+	}
 }
 
 func TestFaultsAreCaughtUnderTheirRule(t *testing.T) {
@@ -149,7 +193,7 @@ func BenchmarkFaulty(b *testing.B) {
 			sorted := slices.Sorted(slices.Values(firsts))
 			b.ReportMetric(1+float64(sorted[seeds/2-1]+sorted[seeds/2])/2, "median")
 			b.ReportMetric(1+float64(sorted[seeds-1]), "max")
-			if testing.Short() || firsts[0] == catchWithin {
+			if testing.Short() {
 				return
 			}
 			began := time.Now()
