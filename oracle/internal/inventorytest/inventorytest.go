@@ -109,7 +109,7 @@ func list(t *testing.T, runner runners.Runner, objects Objects) map[string][]str
 	source := "(() => {" + lister + "listKeys({" + fields.String() + "}); })();"
 	trace, err := runner.Replay(t.Context(), runners.Script{Source: source})
 	if err != nil || len(trace.Lines) != len(all) {
-		t.Fatalf("listing the keys: %v, %+v", err, trace)
+		t.Fatalf("listed %d of %d objects: %v %s", len(trace.Lines), len(all), err, trace.Detail)
 	}
 	return parse(trace.Lines)
 }

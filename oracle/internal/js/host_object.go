@@ -1,5 +1,10 @@
 package js
 
+import (
+	"slices"
+	"strconv"
+)
+
 // NewPartial returns an object of the host, or a prototype of such objects. It is
 // a refusal to ask for a property that it lacks, unless an Inventory lists it by this name.
 func (m *Machine) NewPartial(name string, proto *Object) *Object {
@@ -24,20 +29,43 @@ func (m *Machine) HostClass(name string, parent *Object, init func(o *Object, ar
 		return o
 	})
 	f.partial = &name
+	m.lack(&f.Object, name, "length")
 	return &f.Object, proto
 }
 
 // Complete says that all of a host's class is modelled, so that programs may extend it.
 func Complete(constructor, proto *Object) { constructor.partial, proto.partial = nil, nil }
 
+// InheritGlobals gives the global object a prototype.
+func (m *Machine) InheritGlobals(proto *Object) { m.Globals.proto = proto }
+
+// DefineReadOnly gives an object of the host a property that an assignment leaves alone.
+func (m *Machine) DefineReadOnly(o *Object, name string, v Value) { m.define(o, name, v, configurable) }
+
 // ListLike makes objects with indices and a length iterable, through their prototype.
-func (m *Machine) ListLike(proto *Object) {
+// They also get the named methods of arrays.
+func (m *Machine) ListLike(proto *Object, methods ...string) {
 	m.Define(proto, iteratorKey, m.arrayValues)
-	m.Define(proto, "forEach", m.Get(m.arrayProto, "forEach"))
+	for _, name := range methods {
+		m.Define(proto, name, m.Get(m.arrayProto, name))
+	}
 }
 
-// Opaque returns a stand-in for a value that engines differ on. To look into it is a refusal.
-func (m *Machine) Opaque(name string) Value { return m.NewPartial(name, m.ObjectProto) }
+// SetItems replaces the items and the length of a list of the host.
+func (m *Machine) SetItems(list *Object, items []Value) {
+	m.Spend(len(list.props))
+	list.props = slices.DeleteFunc(list.props, func(p property) bool {
+		_, isIndex := arrayIndex(p.key)
+		return isIndex
+	})
+	if list.index != nil {
+		list.reindex()
+	}
+	m.DefineReadOnly(list, "length", Number(len(items)))
+	for i, item := range items {
+		m.DefineReadOnly(list, strconv.Itoa(i), item)
+	}
+}
 
 // Clone is structuredClone, for primitives, arrays and plain objects.
 func (m *Machine) Clone(v Value) Value { return m.clone(v, map[*Object]*Object{}) }
@@ -63,11 +91,4 @@ func (m *Machine) clone(v Value, copies map[*Object]*Object) Value {
 	}
 	m.depth--
 	return copies[o]
-}
-
-// Expire makes it a refusal, under the given name, to read any property that o has.
-func (m *Machine) Expire(o *Object, name string) {
-	for i := range o.props {
-		o.props[i].value, o.props[i].flags = String(name), lacking
-	}
 }

@@ -62,6 +62,7 @@ func (m *Machine) ordinaryHasInstance(class, v Value) bool {
 	if f, ok := SlotOf[*native](class); ok && f.bound != nil {
 		return m.instanceOf(v, f.bound)
 	}
+	m.needKnown(v)
 	o, ok := v.(*Object)
 	return ok && o.inherits(m.needObject(m.Get(class, "prototype")))
 }

@@ -148,6 +148,7 @@ func (m *Machine) lookup(o *Object, key string) *property {
 		}
 	}
 	if partial != nil && key != "then" && key != "toJSON" && key != toPrimitiveKey && key != hasInstanceKey && !pastTheEnd(start, key) {
+		m.needKnown(start)
 		m.Refuse(*partial + "." + keyName(key))
 	}
 	return nil

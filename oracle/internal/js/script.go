@@ -54,9 +54,13 @@ func (m *Machine) replacesGlobal(name string) bool {
 	return p != nil && p.flags == lacking|hidden
 }
 
-// RunCommonJS runs p as the body of a function, as Node does.
-func (m *Machine) RunCommonJS(p *program.Program, exports *Object) {
-	m.runBody(p.Body, m.topScope(exports, p.Strict))
+// RunCommonJS runs p as the body of a function with the given parameters, as Node does.
+func (m *Machine) RunCommonJS(p *program.Program, exports *Object, parameters ...Field) {
+	s := m.topScope(exports, p.Strict)
+	for _, parameter := range parameters {
+		m.declare(s, parameter.Name, parameter.Value, varKind)
+	}
+	m.runBody(p.Body, s)
 }
 
 // RunModule runs p as an ES module, and calls ended when its body has.

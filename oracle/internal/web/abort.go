@@ -33,7 +33,7 @@ func (h *host) installAborts() {
 	h.handlers(h.signal, "abort")
 	getter(h, h.signal, "aborted", func(s *signal) js.Value { return js.Bool(s.aborted()) })
 	getter(h, h.signal, "reason", func(s *signal) js.Value { return s.reason })
-	action(h, h.signal, "throwIfAborted", func(s *signal, _ js.Args) {
+	action(h, h.signal, "throwIfAborted", 0, func(s *signal, _ js.Args) {
 		if s.aborted() {
 			h.Throw(s.reason)
 		}
@@ -48,7 +48,7 @@ func (h *host) installAborts() {
 
 	_, proto := h.HostClass("AbortController", h.ObjectProto, func(o *js.Object, _ js.Args) { o.Slot = controller{h.newSignal()} })
 	getter(h, proto, "signal", func(c controller) js.Value { return c.object })
-	action(h, proto, "abort", func(c controller, args js.Args) { h.abort(c.signal, args.At(0)) })
+	action(h, proto, "abort", 0, func(c controller, args js.Args) { h.abort(c.signal, args.At(0)) })
 }
 
 // abort is "signal abort".
@@ -57,7 +57,7 @@ func (h *host) abort(s *signal, reason js.Value) {
 		return
 	}
 	if h.Note(step.Abort); reason == nil {
-		reason = h.NewError("AbortError")
+		reason = h.newException(abortError)
 	}
 	all := slices.DeleteFunc(slices.Concat([]*signal{s}, s.dependents), (*signal).aborted)
 	for _, s := range all {
@@ -67,7 +67,7 @@ func (h *host) abort(s *signal, reason js.Value) {
 		for _, algorithm := range s.algorithms {
 			algorithm()
 		}
-		h.dispatch(h.newEvent("abort"), s)
+		h.dispatch(h.newEvent(h.event, "abort"), s)
 	}
 }
 
@@ -81,7 +81,7 @@ func (h *host) timeoutSignal(_ js.Value, args js.Args) js.Value {
 	w := new(wait)
 	task := h.NewTask(step.AbortTimeout, delay, nil, func() {
 		h.signalTimers.remove(w)
-		h.runTask(step.AbortTimeout, nesting{}, func() { h.abort(s, h.NewError("TimeoutError")) })
+		h.runTask(step.AbortTimeout, nesting{}, func() { h.abort(s, h.newException(timeoutError)) })
 	})
 	task.NotBefore, w.task = h.Floor+delay, &task
 	h.signalTimers.add(w, exactly(delay))

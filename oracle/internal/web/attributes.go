@@ -36,8 +36,8 @@ func (h *host) removeAttribute(n *node, name string) {
 }
 
 func (h *host) installAttributes() {
-	named := func(name string, call func(n *node, name string, args js.Args) js.Value) {
-		method(h, h.element, name, func(n *node, args js.Args) js.Value {
+	named := func(name string, required int, call func(n *node, name string, args js.Args) js.Value) {
+		method(h, h.element, name, required, func(n *node, args js.Args) js.Value {
 			name := strings.ToLower(h.ToString(args.At(0)))
 			if !attributeName.MatchString(name) {
 				h.Refuse("this name for an attribute")
@@ -45,20 +45,17 @@ func (h *host) installAttributes() {
 			return call(n, name, args)
 		})
 	}
-	named("getAttribute", func(n *node, name string, _ js.Args) js.Value { return n.attribute(name) })
-	named("hasAttribute", func(n *node, name string, _ js.Args) js.Value { return js.Bool(n.attribute(name) != js.Null) })
-	named("removeAttribute", func(n *node, name string, _ js.Args) js.Value { h.removeAttribute(n, name); return nil })
-	named("setAttribute", func(n *node, name string, args js.Args) js.Value {
-		if len(args) < 2 {
-			h.ThrowTypeError()
-		}
+	named("getAttribute", 1, func(n *node, name string, _ js.Args) js.Value { return n.attribute(name) })
+	named("hasAttribute", 1, func(n *node, name string, _ js.Args) js.Value { return js.Bool(n.attribute(name) != js.Null) })
+	named("removeAttribute", 1, func(n *node, name string, _ js.Args) js.Value { h.removeAttribute(n, name); return nil })
+	named("setAttribute", 2, func(n *node, name string, args js.Args) js.Value {
 		h.setAttribute(n, name, h.ToString(args[1]))
 		return nil
 	})
 	for property, name := range map[string]string{"id": "id", "className": "class", "title": "title", "lang": "lang"} {
-		h.Accessor(h.element, property,
-			func(this js.Value) js.Value { return js.String(h.node(this).attributes[name]) },
-			func(this, v js.Value) { h.setAttribute(h.node(this), name, h.ToString(v)) })
+		attribute(h, h.element, property,
+			func(n *node) js.Value { return js.String(n.attributes[name]) },
+			func(n *node, v js.Value) { h.setAttribute(n, name, h.ToString(v)) })
 	}
 }
 
@@ -67,12 +64,14 @@ type classList struct{ *node }
 func (n *node) classes() []string { return strings.Fields(n.attributes["class"]) }
 
 func (h *host) installClassList() {
-	_, h.classList = h.HostClass("DOMTokenList", h.ObjectProto, nil)
-	getter(h, h.element, "classList", func(n *node) js.Value {
-		list := h.NewObject(h.classList)
-		list.Slot = classList{n}
-		return list
-	})
+	h.classList = h.hostMade("DOMTokenList", h.ObjectProto)
+	attribute(h, h.element, "classList", func(n *node) js.Value {
+		if n.classList == nil {
+			n.classList = h.NewObject(h.classList)
+			n.classList.Slot = classList{n}
+		}
+		return n.classList
+	}, func(n *node, v js.Value) { h.setAttribute(n, "class", h.ToString(v)) })
 	token := func(args js.Args) string {
 		text := h.ToString(args.At(0))
 		if len(args) != 1 || !attributeName.MatchString(strings.ToLower(text)) {
@@ -91,10 +90,10 @@ func (h *host) installClassList() {
 			h.setAttribute(n, "class", strings.Join(kept, " "))
 		}
 	}
-	action(h, h.classList, "add", func(l classList, args js.Args) { set(l.node, token(args), true) })
-	action(h, h.classList, "remove", func(l classList, args js.Args) { set(l.node, token(args), false) })
-	method(h, h.classList, "contains", func(l classList, args js.Args) js.Value { return js.Bool(slices.Contains(l.classes(), token(args))) })
-	method(h, h.classList, "toggle", func(l classList, args js.Args) js.Value {
+	action(h, h.classList, "add", 0, func(l classList, args js.Args) { set(l.node, token(args), true) })
+	action(h, h.classList, "remove", 0, func(l classList, args js.Args) { set(l.node, token(args), false) })
+	method(h, h.classList, "contains", 1, func(l classList, args js.Args) js.Value { return js.Bool(slices.Contains(l.classes(), token(args))) })
+	method(h, h.classList, "toggle", 1, func(l classList, args js.Args) js.Value {
 		class := token(args)
 		absent := !slices.Contains(l.classes(), class)
 		set(l.node, class, absent)

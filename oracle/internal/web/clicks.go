@@ -6,8 +6,8 @@ import (
 )
 
 func (h *host) click(n *node, trusted bool) {
-	e := h.newEvent("click")
-	e.bubbles, e.cancelable, e.trusted = true, true, trusted
+	e := h.newEvent(h.pointerEvent, "click")
+	e.bubbles, e.cancelable, e.composed, e.trusted = true, true, true, trusted
 	h.dispatch(e, n)
 }
 

@@ -10,8 +10,8 @@ import (
 
 func (h *host) dispatchEvent(at holder, args js.Args) js.Value {
 	e := js.This[*event](h.Machine, args.At(0))
-	if e.phase != notDispatched {
-		h.Throw(h.NewError("InvalidStateError"))
+	if e.phase != notDispatched || e.blank {
+		h.Throw(h.newException(invalidStateError))
 	}
 	e.trusted = false
 	h.Note(step.Dispatch)
@@ -19,8 +19,10 @@ func (h *host) dispatchEvent(at holder, args js.Args) js.Value {
 	return js.Bool(!e.cancelled)
 }
 
-// dispatch follows https://dom.spec.whatwg.org/#concept-event-dispatch
-func (h *host) dispatch(e *event, at holder) {
+func (h *host) dispatch(e *event, at holder) { h.dispatchAs(e, at, at.asTarget().object) }
+
+// dispatchAs follows https://dom.spec.whatwg.org/#concept-event-dispatch. Listeners see shown as the target.
+func (h *host) dispatchAs(e *event, at holder, shown *js.Object) {
 	path := []*target{at.asTarget()}
 	for n, _ := at.(*node); n != nil; n = n.parent {
 		if n.parent != nil {
@@ -29,7 +31,7 @@ func (h *host) dispatch(e *event, at holder) {
 			path = append(path, &h.window)
 		}
 	}
-	e.target = path[0].object
+	e.target = shown
 	for _, t := range slices.Backward(path[1:]) {
 		h.invoke(e, t, capturing, capturingOnly)
 	}
@@ -81,8 +83,9 @@ func (h *host) notify(l *listener, e *event) {
 		h.Invoke(l.callback, "handleEvent", e.object)
 	case !js.Callable(l.callback):
 	case e.isError:
-		unknown := h.Opaque("onerror's description of the error")
-		if h.Call(l.callback, e.current, unknown, unknown, unknown, unknown, h.Get(e.object, "error")) == js.Bool(true) {
+		message, file := h.OpaqueOf("string", "onerror's message"), h.OpaqueOf("string", "onerror's file")
+		line, column := h.OpaqueOf("number", "onerror's line"), h.OpaqueOf("number", "onerror's column")
+		if h.Call(l.callback, e.current, message, file, line, column, h.Get(e.object, "error")) == js.Bool(true) {
 			e.cancel()
 		}
 	case h.Call(l.callback, e.current, e.object) == js.Bool(false):

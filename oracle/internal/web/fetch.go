@@ -33,29 +33,36 @@ func (h *host) installFetch() {
 	getter(h, h.response, "ok", func(*response) js.Value { return js.Bool(true) })
 	getter(h, h.response, "status", func(*response) js.Value { return js.Number(200) })
 	getter(h, h.response, "bodyUsed", func(r *response) js.Value { return js.Bool(r.used) })
-	method(h, h.response, "text", func(r *response, _ js.Args) js.Value {
+	method(h, h.response, "text", 0, func(r *response, _ js.Args) js.Value {
 		return h.readBody(r, func(text string) js.Value { return js.String(text) })
 	})
-	method(h, h.response, "json", func(r *response, _ js.Args) js.Value { return h.readBody(r, h.ParseJSON) })
-	h.Method(h.Globals, "fetch", 1, h.fetch)
+	method(h, h.response, "json", 0, func(r *response, _ js.Args) js.Value { return h.readBody(r, h.ParseJSON) })
+	h.function("fetch", 1, h.fetch)
 }
 
-func (h *host) fetch(_ js.Value, args js.Args) js.Value {
+func (h *host) fetch(args js.Args) js.Value {
 	if _, ok := args.At(0).(js.String); !ok {
 		h.Refuse("fetch of anything but a URL in a string")
 	}
 	r, p := &response{body: js.String(program.ResponseBody)}, h.NewPromise()
-	if options, ok := args.At(1).(*js.Object); ok {
+	options, ok := args.At(1).(*js.Object)
+	if !ok && !js.Nullish(args.At(1)) {
+		h.Refuse("fetch with options that are no object")
+	}
+	if ok {
 		for _, name := range h.Keys(options) {
 			if !slices.Contains([]string{"signal", "headers", "cache"}, name) {
 				h.Refuse("fetch's option " + name)
 			}
 		}
 		if s := h.Get(options, "signal"); !js.Nullish(s) {
+			if _, isSignal := js.SlotOf[*signal](s); !isSignal {
+				h.Refuse("fetch with a signal that is no AbortSignal")
+			}
 			r.signal = h.dependentSignal(s) // so the given signal's listeners run first
 		}
 	}
-	if r.signal != nil && r.signal.aborted() {
+	if r.aborted() {
 		h.Note(step.Fetch)
 		p.Reject(r.signal.reason)
 		return &p.Object
@@ -65,14 +72,12 @@ func (h *host) fetch(_ js.Value, args js.Args) js.Value {
 		o.Slot = r
 		p.Resolve(o)
 	})
-	if h.Note(step.Fetch); r.signal != nil {
-		r.signal.algorithms = append(r.signal.algorithms, func() {
-			if slices.Contains(h.loose, task) {
-				h.loose = loop.Remove(h.loose, task)
-				p.Reject(r.signal.reason)
-			}
-		})
-	}
+	h.Note(step.Fetch)
+	r.onAbort(func() {
+		if slices.Contains(h.loose, task) {
+			h.abandon(task, p, r.signal.reason)
+		}
+	})
 	return &p.Object
 }
 
@@ -80,12 +85,10 @@ func (h *host) fetch(_ js.Value, args js.Args) js.Value {
 func (h *host) readBody(r *response, convert func(string) js.Value) js.Value {
 	p := h.NewPromise()
 	text, hasBody := r.body.(js.String)
-	aborted := func() bool { return r.signal != nil && r.signal.aborted() }
-	abortedBefore := aborted()
 	settle := func() {
 		c := h.Try(func() js.Value {
 			// An abort during the read may come after its last chunk.
-			if abortedBefore || aborted() && h.Choose(2) == 0 {
+			if r.aborted() && h.Choose(2) == 0 {
 				h.Throw(r.signal.reason)
 			}
 			return convert(string(text))
@@ -99,12 +102,35 @@ func (h *host) readBody(r *response, convert func(string) js.Value) js.Value {
 	switch {
 	case r.used:
 		p.Reject(h.NewError("TypeError"))
+	case r.aborted(): // at once, as the web platform tests demand
+		p.Reject(r.signal.reason)
 	case !hasBody && !h.Deviates(program.NullBodyTask):
 		settle()
 	default:
 		r.used = hasBody
-		h.queue(&h.loose, step.Response, 1, nil, settle)
+		task := h.queue(&h.loose, step.Response, 1, nil, settle)
+		// The standard's text rejects in a task, and browsers as part of the abort. Both are taken as legal.
+		r.onAbort(func() {
+			if slices.Contains(h.loose, task) && h.Choose(2) == 0 {
+				h.abandon(task, p, r.signal.reason)
+			}
+		})
 	}
 	h.Note(step.ReadBody)
 	return &p.Object
+}
+
+func (r *response) aborted() bool { return r.signal != nil && r.signal.aborted() }
+
+func (r *response) onAbort(algorithm func()) {
+	if r.signal != nil {
+		r.signal.algorithms = append(r.signal.algorithms, algorithm)
+	}
+}
+
+// abandon rejects a promise in place of the task that would have settled it.
+func (h *host) abandon(task *loop.Task, p *js.Promise, reason js.Value) {
+	h.Spend(len(h.loose))
+	h.loose = loop.Remove(h.loose, task)
+	p.Reject(reason)
 }

@@ -26,7 +26,7 @@ type frameRequest struct {
 }
 
 func (h *host) installFrames() {
-	h.Method(h.Globals, "requestAnimationFrame", 1, func(_ js.Value, args js.Args) js.Value {
+	h.function("requestAnimationFrame", 1, func(args js.Args) js.Value {
 		request := frameRequest{h.NewID(), h.NeedCallable(args.At(0))}
 		if h.Spend(4); len(h.frames.callbacks) == 0 {
 			h.frames.task = h.NewTask(step.Frame, framePeriod-math.Mod(h.Now, framePeriod), nil, h.runFrame)
@@ -35,7 +35,9 @@ func (h *host) installFrames() {
 		h.Note(step.RequestFrame)
 		return js.Number(request.id)
 	})
-	h.Method(h.Globals, "cancelAnimationFrame", 1, func(_ js.Value, args js.Args) js.Value {
+	h.function("cancelAnimationFrame", 1, func(args js.Args) js.Value {
+		h.need(args, 1)
+		h.Spend(len(h.frames.callbacks) + len(h.frames.current))
 		id := h.ToInt32(args.At(0))
 		cancelled := func(r frameRequest) bool { return r.id == id }
 		h.frames.callbacks = slices.DeleteFunc(h.frames.callbacks, cancelled)

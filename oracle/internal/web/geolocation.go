@@ -9,8 +9,11 @@ import (
 // installGeolocation follows https://w3c.github.io/geolocation/. Requests run in
 // parallel, so each is a source of its own.
 func (h *host) installGeolocation() {
-	geolocation := h.newPartial("geolocation")
-	h.Define(h.Globals, "navigator", h.newPartial("navigator", js.Field{Name: "geolocation", Value: geolocation}))
+	navigator, geolocation := h.NewPartial("navigator", h.ObjectProto), h.NewPartial("geolocation", h.ObjectProto)
+	h.constant("navigator", navigator)
+	h.DefineReadOnly(navigator, "geolocation", geolocation)
+	position, coordinates := h.hostMade("GeolocationPosition", h.ObjectProto), h.hostMade("GeolocationCoordinates", h.ObjectProto)
+	denial := h.hostMade("GeolocationPositionError", h.ObjectProto)
 	h.Method(geolocation, "getCurrentPosition", 1, func(_ js.Value, args js.Args) js.Value {
 		callback, failure := h.NeedCallable(args.At(0)), args.At(1)
 		if !js.Nullish(failure) {
@@ -19,10 +22,10 @@ func (h *host) installGeolocation() {
 		if timeout := h.option(args.At(2), "timeout"); timeout != nil && !(h.ToNumber(timeout) >= 1000) {
 			h.Refuse("a geolocation timeout under a second")
 		}
-		result := h.newPartial("GeolocationPosition", js.Field{Name: "coords", Value: h.newPartial("GeolocationCoordinates",
+		result := h.newReadOnly(position, js.Field{Name: "coords", Value: h.newReadOnly(coordinates,
 			js.Field{Name: "latitude", Value: js.Number(program.Latitude)}, js.Field{Name: "longitude", Value: js.Number(program.Longitude)})})
 		if h.program.Setup.DenyLocation {
-			callback, result = failure, h.newPartial("GeolocationPositionError",
+			callback, result = failure, h.newReadOnly(denial,
 				js.Field{Name: "code", Value: js.Number(1)}, js.Field{Name: "PERMISSION_DENIED", Value: js.Number(1)})
 		}
 		if !js.Nullish(callback) {

@@ -22,19 +22,19 @@ type channel [2]*port
 func (h *host) installMessages() {
 	_, h.port = h.HostClass("MessagePort", h.eventTarget, nil)
 	h.handlers(h.port, "message")
-	action(h, h.port, "start", func(p *port, _ js.Args) { p.started = true })
-	action(h, h.port, "postMessage", func(p *port, args js.Args) {
+	action(h, h.port, "start", 0, func(p *port, _ js.Args) { p.started = true })
+	action(h, h.port, "postMessage", 1, func(p *port, args js.Args) {
 		if len(args) > 1 {
 			h.Refuse("transferring objects")
 		}
-		if data := h.message(args); p.peer != nil {
+		if data := h.Clone(args[0]); p.peer != nil {
 			h.post(&p.peer.queue, step.PortMessage, p.peer, data)
 			if len(p.peer.queue) == 1 {
 				h.ports = append(h.ports, p.peer)
 			}
 		}
 	})
-	action(h, h.port, "close", func(p *port, _ js.Args) {
+	action(h, h.port, "close", 0, func(p *port, _ js.Args) {
 		if len(p.queue) > 0 {
 			h.Refuse("closing a port that has messages waiting")
 		}
@@ -49,11 +49,12 @@ func (h *host) installMessages() {
 	getter(h, proto, "port1", func(c channel) js.Value { return c[0].object })
 	getter(h, proto, "port2", func(c channel) js.Value { return c[1].object })
 
-	h.Method(h.Globals, "postMessage", 1, func(_ js.Value, args js.Args) js.Value {
+	h.function("postMessage", 1, func(args js.Args) js.Value {
+		h.need(args, 1)
 		if origin := args.At(1); len(args) > 2 || origin != nil && origin != js.String("*") && origin != js.String("/") {
 			h.Refuse("postMessage with an origin other than * or with a transfer")
 		}
-		h.post(&h.sources[postedMessages], step.WindowMessage, &h.window, h.message(args))
+		h.post(&h.sources[postedMessages], step.WindowMessage, &h.window, h.Clone(args[0]))
 		return nil
 	})
 }
@@ -64,13 +65,6 @@ func (h *host) newPort() *port {
 	return p
 }
 
-func (h *host) message(args js.Args) js.Value {
-	if len(args) == 0 {
-		h.ThrowTypeError()
-	}
-	return h.Clone(args[0])
-}
-
 func (h *host) post(source *[]*loop.Task, op step.Op, to holder, data js.Value) {
 	h.queue(source, op, 0, nil, func() {
 		from := js.Null
@@ -79,7 +73,7 @@ func (h *host) post(source *[]*loop.Task, op step.Op, to holder, data js.Value) 
 		} else if len(p.queue) == 0 {
 			h.ports = loop.Remove(h.ports, p)
 		}
-		h.dispatch(h.newEvent("message", js.Field{Name: "data", Value: data}, js.Field{Name: "source", Value: from}), to)
+		h.dispatch(h.newEvent(h.messageEvent, "message", js.Field{Name: "data", Value: data}, js.Field{Name: "source", Value: from}), to)
 	})
 	h.Note(step.PostMessage)
 }

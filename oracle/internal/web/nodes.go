@@ -3,7 +3,6 @@ package web
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
@@ -19,8 +18,10 @@ type node struct {
 	parent        *node
 	children      []*node
 	registrations []*registration
-	// lists holds the copies of the children that stand for live lists.
-	lists    []*js.Object
+	// Each of these lists is made when it is first asked for.
+	childNodes, childElements, classList *js.Object
+	// foreign says that a real page has more children here, such as a doctype or scripts.
+	foreign  bool
 	clicking bool
 }
 
@@ -50,15 +51,24 @@ func (h *host) newText(data string) *node {
 	return n
 }
 
-// theDocument makes the page, which has an empty head and body, when it is first needed.
+// theDocument makes the page, which has an empty body, when it is first needed.
 func (h *host) theDocument() *node {
 	if h.document == nil {
-		h.document = h.newNode(h.documentProto, documentName)
-		html := h.newNode(h.element, "html")
+		h.document = h.newNode(h.htmlDocument, documentName)
+		html, head := h.newElement("html"), h.newElement("head")
+		h.document.foreign, head.foreign = true, true
 		h.insert(h.document, nil, html)
-		h.insert(html, nil, h.newNode(h.element, "head"), h.newNode(h.element, "body"))
+		h.insert(html, nil, head, h.newElement("body"))
 	}
 	return h.document
+}
+
+// known refuses to look at the children of a node that has others in a real page.
+func (h *host) known(n *node) *node {
+	if n != nil && n.foreign {
+		h.Refuse("the content of " + strings.TrimPrefix(n.name, "#"))
+	}
+	return n
 }
 
 func (n *node) child(i int) *node {
@@ -68,10 +78,11 @@ func (n *node) child(i int) *node {
 	return n.children[i]
 }
 
-func (n *node) sibling(offset int) *node {
-	if n.parent == nil {
+func (h *host) sibling(n *node, offset int) *node {
+	if h.known(n.parent) == nil {
 		return nil
 	}
+	h.Spend(len(n.parent.children))
 	return n.parent.child(slices.Index(n.parent.children, n) + offset)
 }
 
@@ -92,26 +103,24 @@ func (h *host) descendants(n *node, into []*node) []*node {
 }
 
 func (h *host) installNodes() {
-	_, proto := h.HostClass("Node", h.eventTarget, nil)
-	_, h.element = h.HostClass("HTMLElement", proto, nil)
-	_, h.text = h.HostClass("Text", proto, nil)
-	_, h.documentProto = h.HostClass("Document", proto, nil)
-	_, h.nodeList = h.HostClass("NodeList", h.ObjectProto, nil)
-	h.ListLike(h.nodeList)
+	proto := h.hostMade("Node", h.eventTarget)
+	h.element, h.text, h.documentProto = h.hostMade("HTMLElement", proto), h.hostMade("Text", proto), h.hostMade("Document", proto)
+	h.htmlDocument = h.NewPartial("document", h.documentProto)
+	h.installLists()
 	h.Accessor(h.Globals, "document", func(js.Value) js.Value { return h.theDocument().object }, nil)
 	for name, get := range map[string]func(*node) js.Value{
 		"parentNode":      func(n *node) js.Value { return n.parent.value() },
-		"firstChild":      func(n *node) js.Value { return n.child(0).value() },
-		"lastChild":       func(n *node) js.Value { return n.child(len(n.children) - 1).value() },
-		"nextSibling":     func(n *node) js.Value { return n.sibling(1).value() },
-		"previousSibling": func(n *node) js.Value { return n.sibling(-1).value() },
-		"childNodes":      func(n *node) js.Value { return h.liveList(n, n.children) },
+		"firstChild":      func(n *node) js.Value { return h.known(n).child(0).value() },
+		"lastChild":       func(n *node) js.Value { return h.known(n).child(len(n.children) - 1).value() },
+		"nextSibling":     func(n *node) js.Value { return h.sibling(n, 1).value() },
+		"previousSibling": func(n *node) js.Value { return h.sibling(n, -1).value() },
+		"childNodes":      h.childNodes,
 		"isConnected":     func(n *node) js.Value { return js.Bool(h.theDocument().contains(n)) },
 		"nodeName":        (*node).shownName,
 	} {
 		getter(h, proto, name, get)
 	}
-	method(h, proto, "contains", func(n *node, args js.Args) js.Value { return js.Bool(n.contains(h.optionalNode(args.At(0)))) })
+	method(h, proto, "contains", 1, func(n *node, args js.Args) js.Value { return js.Bool(n.contains(h.optionalNode(args.At(0)))) })
 	h.installTreeEdits(proto)
 	h.installTextContent()
 }
@@ -133,18 +142,15 @@ func (h *host) optionalNode(v js.Value) *node {
 }
 
 func (h *host) installTreeEdits(proto *js.Object) {
-	method(h, proto, "appendChild", func(n *node, args js.Args) js.Value {
+	method(h, proto, "appendChild", 1, func(n *node, args js.Args) js.Value {
 		h.move(n, nil, h.node(args.At(0)))
 		return args[0]
 	})
-	method(h, proto, "insertBefore", func(n *node, args js.Args) js.Value {
-		if len(args) < 2 {
-			h.ThrowTypeError()
-		}
+	method(h, proto, "insertBefore", 2, func(n *node, args js.Args) js.Value {
 		h.move(n, h.optionalNode(args[1]), h.node(args[0]))
 		return args[0]
 	})
-	method(h, proto, "removeChild", func(n *node, args js.Args) js.Value {
+	method(h, proto, "removeChild", 1, func(n *node, args js.Args) js.Value {
 		if h.node(args.At(0)).parent != n {
 			h.Refuse("removing a node that is no child")
 		}
@@ -161,15 +167,16 @@ func (h *host) installTreeEdits(proto *js.Object) {
 		}
 		return list
 	}
-	action(h, h.element, "append", func(n *node, args js.Args) { h.move(n, nil, nodes(args)...) })
-	action(h, h.element, "prepend", func(n *node, args js.Args) { h.move(n, n.child(0), nodes(args)...) })
+	action(h, h.element, "append", 0, func(n *node, args js.Args) { h.move(n, nil, nodes(args)...) })
+	action(h, h.element, "prepend", 0, func(n *node, args js.Args) { h.move(n, n.child(0), nodes(args)...) })
 	for _, proto := range []*js.Object{h.element, h.text} {
-		action(h, proto, "remove", func(n *node, _ js.Args) { h.remove(n) })
+		action(h, proto, "remove", 0, func(n *node, _ js.Args) { h.remove(n) })
 	}
 }
 
 // move is "pre-insert": it takes the nodes from where they are, then inserts them.
 func (h *host) move(parent, before *node, nodes ...*node) {
+	h.known(parent)
 	depth := 0
 	for n := parent; n != nil; n = n.parent {
 		depth++
@@ -184,7 +191,7 @@ func (h *host) move(parent, before *node, nodes ...*node) {
 	}
 	if len(nodes) > 0 {
 		h.insert(parent, before, nodes...)
-		h.childrenChanged(parent, nodes, nil, nodes[0].sibling(-1), before)
+		h.childrenChanged(parent, nodes, nil, h.sibling(nodes[0], -1), before)
 	}
 }
 
@@ -202,7 +209,7 @@ func (h *host) insert(parent, before *node, nodes ...*node) {
 
 func (h *host) remove(n *node) {
 	if parent := n.parent; parent != nil {
-		previous, next := n.sibling(-1), n.sibling(1)
+		previous, next := h.sibling(n, -1), h.sibling(n, 1)
 		h.detach(n)
 		h.childrenChanged(parent, nil, []*node{n}, previous, next)
 	}
@@ -215,25 +222,8 @@ func (h *host) detach(n *node) {
 }
 
 func (h *host) childrenChanged(parent *node, added, removed []*node, previous, next *node) {
-	for _, list := range parent.lists {
-		h.Expire(list, "a list of children that was read before they changed")
-	}
-	parent.lists = nil
+	h.updateLists(parent)
 	h.record(mutation{kind: childList, target: parent, added: added, removed: removed, previous: previous, next: next})
-}
-
-func (h *host) newList(nodes []*node) *js.Object {
-	list := h.NewObject(h.nodeList)
-	for i, n := range nodes {
-		h.Define(list, strconv.Itoa(i), n.object)
-	}
-	h.Define(list, "length", js.Number(len(nodes)))
-	return list
-}
-
-func (h *host) liveList(parent *node, nodes []*node) js.Value {
-	parent.lists = append(parent.lists, h.newList(nodes))
-	return parent.lists[len(parent.lists)-1]
 }
 
 func (h *host) installTextContent() {
@@ -251,11 +241,11 @@ func (h *host) installTextContent() {
 			h.setData(h.node(this), asText(v))
 		})
 	}
-	action(h, h.text, "appendData", func(n *node, args js.Args) { h.setData(n, n.data+h.ToString(args.At(0))) })
+	action(h, h.text, "appendData", 1, func(n *node, args js.Args) { h.setData(n, n.data+h.ToString(args.At(0))) })
 	h.Accessor(h.element, "textContent", func(this js.Value) js.Value {
 		var text strings.Builder
-		for _, n := range h.descendants(h.node(this), nil) {
-			h.Spend(len(n.data) / 16)
+		for _, n := range h.descendants(h.known(h.node(this)), nil) {
+			h.Spend(len(h.known(n).data) / 16)
 			text.WriteString(n.data)
 		}
 		return js.String(text.String())
@@ -275,7 +265,7 @@ func (h *host) setData(n *node, data string) {
 }
 
 func (h *host) replaceAll(parent *node, added ...*node) {
-	removed := slices.Clone(parent.children)
+	removed := slices.Clone(h.known(parent).children)
 	for _, n := range removed {
 		h.detach(n)
 	}

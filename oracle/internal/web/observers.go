@@ -29,7 +29,7 @@ type observer struct {
 type registration struct {
 	*observer
 	wants, wantsOld map[mutationKind]bool
-	filter          []js.Value // nil for any attribute
+	filter          []string // nil for any attribute
 	subtree         bool
 	// source is set for a transient registration, on a node that left an observed tree.
 	source *registration
@@ -49,15 +49,16 @@ type mutation struct {
 }
 
 func (h *host) installObservers() {
+	h.mutationRecord = h.hostMade("MutationRecord", h.ObjectProto)
 	_, proto := h.HostClass("MutationObserver", h.ObjectProto, func(o *js.Object, args js.Args) {
 		o.Slot = &observer{object: o, callback: h.NeedCallable(args.At(0)), id: h.NewID()}
 	})
-	action(h, proto, "observe", h.observe)
-	method(h, proto, "takeRecords", func(o *observer, _ js.Args) js.Value {
+	action(h, proto, "observe", 1, h.observe)
+	method(h, proto, "takeRecords", 0, func(o *observer, _ js.Args) js.Value {
 		h.Note(step.TakeRecords)
 		return h.NewArray(o.take())
 	})
-	action(h, proto, "disconnect", func(o *observer, _ js.Args) {
+	action(h, proto, "disconnect", 0, func(o *observer, _ js.Args) {
 		h.Note(step.TakeRecords)
 		h.unregister(o, func(*registration) bool { return true })
 		o.take()
@@ -85,7 +86,10 @@ func (h *host) register(n *node, r *registration) {
 func (h *host) newRegistration(o *observer, options js.Value) *registration {
 	r := &registration{observer: o, wants: map[mutationKind]bool{}, wantsOld: map[mutationKind]bool{}}
 	if filter := h.option(options, "attributeFilter"); filter != nil {
-		r.filter = append([]js.Value{}, h.Collect(filter)...)
+		r.filter = []string{}
+		for _, name := range h.Collect(filter) {
+			r.filter = append(r.filter, h.ToString(name))
+		}
 	}
 	oldAttributes, newAttributes := h.option(options, "attributeOldValue"), h.option(options, "attributes")
 	newData, oldData := h.option(options, "characterData"), h.option(options, "characterDataOldValue")
@@ -133,8 +137,8 @@ func (h *host) record(m mutation) {
 	old := map[*observer]js.Value{}
 	for n := m.target; n != nil; n = n.parent {
 		for _, r := range n.registrations {
-			h.Spend(1)
-			filtered := m.kind == attributes && r.filter != nil && !slices.Contains(r.filter, js.Value(js.String(m.name)))
+			h.Spend(1 + len(r.filter) + len(interested))
+			filtered := m.kind == attributes && r.filter != nil && !slices.Contains(r.filter, m.name)
 			if n != m.target && !r.subtree || !r.wants[m.kind] || filtered {
 				continue
 			}
@@ -172,9 +176,9 @@ func (h *host) newRecord(m mutation, old js.Value) js.Value {
 	if m.kind == attributes {
 		name = js.String(m.name)
 	}
-	return h.newPartial("MutationRecord", []js.Field{
+	return h.newReadOnly(h.mutationRecord, []js.Field{
 		{Name: "type", Value: js.String(m.kind)}, {Name: "target", Value: m.target.object},
-		{Name: "attributeName", Value: name}, {Name: "oldValue", Value: old},
+		{Name: "attributeName", Value: name}, {Name: "attributeNamespace", Value: js.Null}, {Name: "oldValue", Value: old},
 		{Name: "addedNodes", Value: h.newList(m.added)}, {Name: "removedNodes", Value: h.newList(m.removed)},
 		{Name: "previousSibling", Value: m.previous.value()}, {Name: "nextSibling", Value: m.next.value()},
 	}...)

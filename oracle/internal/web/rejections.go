@@ -64,7 +64,7 @@ func (h *host) notifyAboutRejections() {
 }
 
 func (h *host) fireRejection(kind string, p *js.Promise) {
-	e := h.newEvent(kind, js.Field{Name: "promise", Value: &p.Object}, js.Field{Name: "reason", Value: p.Result()})
+	e := h.newEvent(h.rejectionEvent, kind, js.Field{Name: "promise", Value: &p.Object}, js.Field{Name: "reason", Value: p.Result()})
 	e.cancelable = kind == "unhandledrejection"
 	h.dispatch(e, &h.window)
 }

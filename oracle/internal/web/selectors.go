@@ -8,6 +8,7 @@ import (
 
 var (
 	simpleSelector = regexp.MustCompile(`^([a-z][a-z0-9]*)?([#.][a-zA-Z_][\w-]*)*$`)
+	headTag        = regexp.MustCompile(`^(link|meta|script|style|title)$`)
 	selectorPart   = regexp.MustCompile(`[#.]?[\w-]+`)
 )
 
@@ -16,6 +17,9 @@ func (h *host) query(root *node, selector string) []*node {
 	steps := strings.Fields(selector)
 	if len(steps) == 0 || slices.ContainsFunc(steps, func(s string) bool { return !simpleSelector.MatchString(s) }) {
 		h.Refuse("the selector " + selector)
+	}
+	if headTag.MatchString(steps[len(steps)-1]) {
+		h.Refuse("the content of head")
 	}
 	return slices.DeleteFunc(h.descendants(root, nil), func(n *node) bool {
 		last := len(steps) - 1

@@ -7,8 +7,8 @@ import (
 
 // installStorage defines localStorage, which each program finds empty.
 func (h *host) installStorage() {
-	storage := h.newPartial("localStorage")
-	h.Define(h.Globals, "localStorage", storage)
+	storage := h.NewPartial("localStorage", h.ObjectProto)
+	h.constant("localStorage", storage)
 	define := func(name string, needed int, call func(texts []string) js.Value) {
 		h.Method(storage, name, needed, func(this js.Value, args js.Args) js.Value {
 			if this != storage || len(args) < needed {

@@ -12,6 +12,7 @@ import (
 const (
 	domManipulation = iota
 	postedMessages
+	parser
 	sourceCount
 )
 

@@ -34,8 +34,8 @@ func (h *host) installTimers() {
 		set, clear string
 		repeats    bool
 	}{{"setTimeout", "clearTimeout", false}, {"setInterval", "clearInterval", true}} {
-		h.Method(h.Globals, kind.set, 1, func(_ js.Value, args js.Args) js.Value { return h.setTimer(args, kind.repeats) })
-		h.Method(h.Globals, kind.clear, 0, func(_ js.Value, args js.Args) js.Value {
+		h.function(kind.set, 1, func(args js.Args) js.Value { return h.setTimer(args, kind.repeats) })
+		h.function(kind.clear, 0, func(args js.Args) js.Value {
 			h.clearTimer(h.active[h.ToInt32(args.At(0))], kind.repeats)
 			return nil
 		})
@@ -44,10 +44,9 @@ func (h *host) installTimers() {
 
 // setTimer is the "timer initialization steps".
 func (h *host) setTimer(args js.Args, repeats bool) js.Value {
-	callback := args.At(0)
-	if len(args) == 0 {
-		h.ThrowTypeError()
-	} else if !js.Callable(callback) && !js.Nullish(callback) {
+	h.need(args, 1)
+	callback := args[0]
+	if !js.Callable(callback) && !js.Nullish(callback) {
 		h.Refuse("a timer whose callback is no function")
 	}
 	t := &timer{args: args.From(2), delay: float64(max(0, h.ToInt32(args.At(1)))), repeats: repeats}

@@ -5,6 +5,7 @@
 package web
 
 import (
+	_ "embed"
 	"strings"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
@@ -12,6 +13,11 @@ import (
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
 	"github.com/loopcheck/loopcheck/program"
 )
+
+// inventory is what real browsers have.
+//
+//go:embed inventory.txt
+var inventory js.Inventory
 
 type host struct {
 	*loop.Loop
@@ -21,8 +27,12 @@ type host struct {
 
 // protos holds the prototypes of the host's classes.
 type protos struct {
-	eventTarget, event, signal, port, response, nodeList, classList *js.Object
-	element, text, documentProto                                    *js.Object
+	eventTarget, signal, port, response, domException, mutationRecord *js.Object
+	event, errorEvent, rejectionEvent, messageEvent, pointerEvent     *js.Object
+	text, element, documentProto, htmlDocument                        *js.Object
+	nodeList, collection, classList                                   *js.Object
+	// elements gives the prototype for each tag.
+	elements map[string]*js.Object
 }
 
 // page is what each program starts afresh.
@@ -49,6 +59,8 @@ type page struct {
 	document   *node
 	storage    map[string]string
 	clicks     int
+	// dispatches is whether the program may send events of its own, once that is known.
+	dispatches *bool
 }
 
 // New returns the web host for a loop.
@@ -59,19 +71,27 @@ func (h *host) Install() {
 	h.Accessor(h.Globals, "window", func(js.Value) js.Value { return h.Global }, nil)
 	h.Accessor(h.Globals, "name", func(js.Value) js.Value { return js.String(h.name) }, func(_, v js.Value) { h.name = h.ToString(v) })
 	for _, install := range []func(){
-		h.installTimers, h.installEvents, h.installAborts, h.installMessages, h.installFrames, h.installNodes,
-		h.installElements, h.installObservers, h.installFetch, h.installGeolocation, h.installStorage,
+		h.installTimers, h.installExceptions, h.installEvents, h.installListeners, h.installAborts, h.installMessages,
+		h.installFrames, h.installNodes, h.installElements, h.installObservers, h.installFetch, h.installGeolocation,
+		h.installStorage,
 	} {
 		install()
 	}
-	h.Method(h.Globals, "reportError", 1, func(_ js.Value, args js.Args) js.Value { h.Report(args.At(0)); return nil })
+	h.function("reportError", 1, func(args js.Args) js.Value {
+		h.need(args, 1)
+		h.Report(args[0])
+		return nil
+	})
 	h.Method(h.Globals, "alert", 0, h.Log)
-	h.lackGlobals()
+	h.Mirror(inventory)
 }
 
 func (h *host) Start(p *program.Program) {
 	h.page = page{program: p}
 	h.window.object, h.Global.Slot = h.Global, &h.window
+	if p.Setup.BeforeLoad {
+		h.finishLoading()
+	}
 	h.scripts++
 	if p.Setup.Module {
 		h.RunModule(p, func(c js.Completion) {
@@ -124,7 +144,7 @@ func (h *host) Report(exception js.Value) {
 		return
 	}
 	h.reporting = true
-	e := h.newEvent("error", js.Field{Name: "error", Value: exception})
+	e := h.newEvent(h.errorEvent, "error", js.Field{Name: "error", Value: exception})
 	e.cancelable, e.isError = true, true
 	h.dispatch(e, &h.window)
 	h.reporting = false
