@@ -106,10 +106,11 @@ func list(t *testing.T, runner runners.Runner, objects Objects) map[string][]str
 		}
 		fmt.Fprintf(&fields, "%q: %s,\n", name, expression)
 	}
-	source := "(() => {" + lister + "listKeys({" + fields.String() + "}); })();"
+	source := "try { (() => {" + lister + "listKeys({" + fields.String() + "}); })(); } catch (error) { console.log(String(error)); }"
 	trace, err := runner.Replay(t.Context(), runners.Script{Source: source})
 	if err != nil || len(trace.Lines) != len(all) {
-		t.Fatalf("listed %d of %d objects: %v %s", len(trace.Lines), len(all), err, trace.Detail)
+		last := trace.Lines[max(0, len(trace.Lines)-1):]
+		t.Fatalf("listed %d of %d objects: %v, ending %v %s, after %.200q", len(trace.Lines), len(all), err, trace.End, trace.Detail, last)
 	}
 	return parse(trace.Lines)
 }

@@ -10,10 +10,10 @@ function listKeys(objects) {
   for (const [name, object] of Object.entries(objects)) {
     const keys = [];
     let owner = object;
-    do {
+    while (owner && (owner === object || !listed.has(owner))) {
       for (const key of Reflect.ownKeys(owner)) keys.push(entry(owner, key));
       owner = Object.getPrototypeOf(owner);
-    } while (owner && !listed.has(owner));
+    }
     console.log(name + ': ' + keys.join(' '));
   }
 
@@ -40,10 +40,13 @@ function listKeys(objects) {
     if (!before || before.writable) return '';
     if (!before.configurable) return '!';
     if (!before.set || key.startsWith('on')) return '=';
+    const old = Reflect.get(globalThis, key);
     const value = {};
     Reflect.set(globalThis, key, value);
     const after = Object.getOwnPropertyDescriptor(globalThis, key);
     Object.defineProperty(globalThis, key, before);
-    return after?.value === value ? '' : '=';
+    if (after?.value === value) return '';
+    Reflect.set(globalThis, key, old);
+    return '=';
   }
 }
