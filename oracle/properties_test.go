@@ -68,17 +68,59 @@ func TestNoTaskStartsWhileMicrotasksWait(t *testing.T) {
 	})
 }
 
+// watchedThen has each reaction that then() adds print how often it has run.
+const watchedThen = `{
+	const then = Promise.prototype.then;
+	Promise.prototype.then = function (...handlers) {
+		let runs = 0;
+		const watched = handler => typeof handler !== 'function' ? handler : value => {
+			console.log('reaction, run ' + ++runs);
+			return handler(value);
+		};
+		return then.apply(this, handlers.map(watched));
+	};
+}`
+
 func TestEachReactionRunsAtMostOnce(t *testing.T) {
+	watcher, seen := parse(t, watchedThen), 0
 	forPrograms(t, program.Core|program.Language, func(t *rapid.T, p *program.Program, host program.Host) {
-		waiting := 0
-		for _, s := range steps(t, p, host) {
+		watched := *p
+		watched.Body = slices.Concat(watcher.Body, p.Body)
+		predicted, err := oracle.Predict(&watched, host)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, line := range predicted.Lines {
+			switch line {
+			case "reaction, run 1":
+				seen++
+			case "reaction, run 2":
+				t.Fatal("a reaction ran twice")
+			}
+		}
+	})
+	if seen == 0 {
+		t.Error("no reaction was watched")
+	}
+}
+
+// This also covers the reactions that a program cannot watch, such as those of await.
+func TestAReactionRunsOnlyWhereOneWasAdded(t *testing.T) {
+	forPrograms(t, program.Core|program.Language, func(t *rapid.T, p *program.Program, host program.Host) {
+		placed, err := program.Parse("test.js", p.String()) // a generated tree has no places
+		if err != nil {
+			t.Fatal(err)
+		}
+		waiting := map[program.Pos]int{}
+		for _, s := range steps(t, placed, host) {
 			switch s.Op {
 			case step.ThenPending, step.ThenSettled:
-				waiting++
+				waiting[s.At]++
 			case step.Reaction, step.Resume, step.ResumeThrow, step.PassThrough:
-				if waiting--; waiting < 0 {
-					t.Fatal("more reactions ran than were added")
-				}
+				waiting[s.At]--
+			}
+			if waiting[s.At] < 0 {
+				t.Fatalf("more reactions ran than were added at %v", s.At)
 			}
 		}
 	})

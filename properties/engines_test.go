@@ -44,8 +44,9 @@ func TestEveryTraceIsLegal(t *testing.T) {
 				if err != nil {
 					r.Fatal(err)
 				}
-				if j, err := oracle.Judge(p, program.Web, traces[0], runner.Info().Deviations); err != nil || j.Verdict == oracle.Violates {
-					r.Fatalf("%+v, %v", j.Violation, err)
+				j, err := oracle.Judge(p, program.Web, traces[0], runner.Info().Deviations)
+				if err != nil || j.Verdict != oracle.Conforms && j.Verdict != oracle.Deviates {
+					r.Fatalf("%v %s %+v, %v", j.Verdict, j.Doubt, j.Violation, err)
 				}
 			})
 		})

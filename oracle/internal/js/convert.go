@@ -48,7 +48,7 @@ func (m *Machine) ToNumber(v Value) float64 {
 	case null:
 		return 0
 	case String:
-		m.Spend(len(v))
+		m.Spend(2 * len(v))
 		return stringToNumber(string(v))
 	case *timeValue:
 		return float64(v.guess())
@@ -128,7 +128,7 @@ func (m *Machine) ToString(v Value) string {
 	case *timeValue:
 		return m.ToString(v.guess())
 	case Number:
-		m.Tick(10)
+		m.Spend(8)
 		return program.FormatNumber(float64(v))
 	case Bool:
 		return strconv.FormatBool(bool(v))

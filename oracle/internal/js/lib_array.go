@@ -89,7 +89,8 @@ func (m *Machine) installArrayEdits() {
 			} else if !ok || a.fixed {
 				m.Refuse(name + "() on what is no plain, extensible array")
 			}
-			if m.Spend(2 * len(args)); name != "push" && name != "pop" && name != "shift" {
+			m.Spend(5 * len(args)) // the array grows by copying
+			if name != "push" && name != "pop" && name != "shift" {
 				m.Spend(len(a.items))
 			}
 			m.writes++

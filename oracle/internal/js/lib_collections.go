@@ -100,7 +100,8 @@ func (m *Machine) collectionClass(name, adder string) *Object {
 		}
 		m.writes++
 		m.scan(key)
-		if m.Spend(objectWork); key == Number(0) {
+		m.Spend(3 * objectWork) // an entry and its place in the index, both of which grow by copying
+		if key == Number(0) {
 			key = Number(0) // and not minus zero
 		}
 		if keyed {

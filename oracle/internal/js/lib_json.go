@@ -148,7 +148,7 @@ func (w *jsonWriter) writeObject(o *Object) string {
 
 // quote is QuoteJSONString, which escapes less than Go's encoder.
 func (w *jsonWriter) quote(text string) string {
-	w.m.Spend(len(text)) // a byte may become six, in a buffer that grows
+	w.m.Spend(2 * len(text)) // a byte may become six, in a buffer that grows
 	quoted := []byte{'"'}
 	for _, b := range []byte(text) {
 		if i := strings.IndexByte("\"\\\b\f\n\r\t", b); i >= 0 {

@@ -55,7 +55,7 @@ func (m *Machine) installNumber() {
 // numeral returns the text that a number is to be parsed from, and pays for that.
 func (m *Machine) numeral(v Value) string {
 	text := m.ToString(v)
-	m.Spend(len(text))
+	m.Spend(2 * len(text))
 	return strings.TrimFunc(text, isSpace)
 }
 
