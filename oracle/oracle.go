@@ -184,7 +184,7 @@ func Portable(p *program.Program, host program.Host) bool {
 func Allowed(p *program.Program, host program.Host, prefix []string, taken program.Deviations) (next []string, mayEnd bool) {
 	s := newSearch(context.Background(), p, host)
 	defer s.close()
-	s.settings.Deviations = taken
+	s.settings.Deviations = taken | program.NodeVersions
 	seen := map[string]bool{}
 	s.explore(goal{lines: prefix, open: true, oneMore: true}, func(outcome loop.Outcome) bool {
 		if len(outcome.Lines) <= len(prefix) {

@@ -30,9 +30,12 @@ func forPrograms(t *testing.T, features program.Features, property func(*rapid.T
 var everything = program.Web.Features() | program.Node.Features()
 
 func verdictOn(t *rapid.T, p *program.Program, host program.Host, lines []string) oracle.Verdict {
-	j, err := oracle.Judge(p, host, program.Trace{Lines: lines}, 0)
+	j, err := oracle.Judge(p, host, program.Trace{Lines: lines}, program.NodeVersions)
 	if err != nil {
 		t.Fatal(err)
+	}
+	if j.Verdict == oracle.Deviates { // as some version of Node does
+		return oracle.Conforms
 	}
 	return j.Verdict
 }

@@ -88,7 +88,11 @@ type attempt struct {
 }
 
 func newSearch(ctx context.Context, p *program.Program, host program.Host) *search {
-	return &search{program: p, host: host, loop: loops[host].Get().(*loop.Loop), budget: js.NewBudget(ctx, totalWork), furthest: attempt{matched: -1}}
+	return &search{
+		program: p, host: host, loop: loops[host].Get().(*loop.Loop), budget: js.NewBudget(ctx, totalWork),
+		settings: loop.Settings{Deviations: program.NodeVersions}, // where no engine is named, any Node will do
+		furthest: attempt{matched: -1},
+	}
 }
 
 func (s *search) close() { loops[s.host].Put(s.loop) }

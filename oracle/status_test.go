@@ -30,6 +30,13 @@ func TestAnExitStatusNeedsAReason(t *testing.T) {
 		{program.Web, throws, "b a", 1, oracle.RunToCompletion},
 		{program.Web, race, "", 1, ""},
 		{program.Node, clean, "a b", 1, oracle.Crash},
+		{program.Node, throws, "a b", 0, ""},
+		{program.Node, throws, "a b", 1, ""},
+		{program.Node, throws, "a b", 3, oracle.Crash},
+		{program.Node, `Promise.reject(1)`, "", 1, ""},
+		{program.Node, `process.on('uncaughtException', () => {}); throw 1`, "", 1, oracle.Crash},
+		{program.Node, `process.on('uncaughtException', e => { throw e; }); throw 1`, "", 7, ""},
+		{program.Node, `process.on('uncaughtException', e => { throw e; }); throw 1`, "", 1, ""},
 	} {
 		j, err := oracle.Judge(parse(t, c.source), c.host, program.Trace{Lines: strings.Fields(c.lines), Status: c.status}, 0)
 		var broken oracle.Rule

@@ -46,9 +46,9 @@ func readObserved(path string, p *program.Program, host program.Host) (lines []s
 	return lines[:end], v, err
 }
 
-// judgeStrictly allows no deviation, and makes an error of an undecided verdict.
+// judgeStrictly allows no deviation but those of Node's own versions, and makes an error of an undecided verdict.
 func judgeStrictly(p *program.Program, host program.Host, lines []string) (*oracle.Violation, error) {
-	j, err := oracle.Judge(p, host, program.Trace{Lines: lines}, 0)
+	j, err := oracle.Judge(p, host, program.Trace{Lines: lines}, program.NodeVersions)
 	switch {
 	case err != nil:
 		return nil, err

@@ -38,7 +38,7 @@ func (c verifyCommand) Run() error {
 	}
 	report := describeViolation(p, host, lines, v)
 	if lenient, err := oracle.Judge(p, host, program.Trace{Lines: lines}, program.AllDeviations); err == nil && lenient.Verdict == oracle.Deviates {
-		for d := range lenient.Deviations.Each() {
+		for d := range (lenient.Deviations &^ program.NodeVersions).Each() {
 			report = append(report, fmt.Sprintf("It fits the deviation %v. %s", d, oracle.Describe(d).Summary))
 		}
 	}

@@ -50,7 +50,7 @@ func FromProgram(ctx context.Context, p *program.Program, host program.Host, tem
 var ErrLegal = errors.New("the tempting answer is legal")
 
 func violation(p *program.Program, host program.Host, lines []string) (*oracle.Violation, error) {
-	switch j, err := oracle.Judge(p, host, program.Trace{Lines: lines}, 0); {
+	switch j, err := oracle.Judge(p, host, program.Trace{Lines: lines}, program.NodeVersions); {
 	case err != nil:
 		return nil, err
 	case j.Verdict == oracle.Undecided:

@@ -106,7 +106,7 @@ func Record(in Input) (run *Run, err error) {
 
 // part asks the judge first: a search that gave up also leaves a run that differs.
 func (r *Run) part(p *program.Program, observed []string) (*Parting, error) {
-	j, err := oracle.Judge(p, r.Host, program.Trace{Lines: observed}, 0)
+	j, err := oracle.Judge(p, r.Host, program.Trace{Lines: observed}, program.NodeVersions)
 	if err != nil || j.Verdict != oracle.Violates {
 		return nil, err
 	}

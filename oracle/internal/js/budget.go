@@ -54,7 +54,13 @@ func (m *Machine) Tick(units int) {
 func (m *Machine) Spend(words int) { m.Tick(words * wordWork) }
 
 // refund takes back what Spend counted, once the memory is free.
-func (m *Machine) refund(words int) { m.Work -= words * wordWork }
+func (m *Machine) refund(words int) {
+	m.peak = m.PeakWork()
+	m.Work -= words * wordWork
+}
+
+// PeakWork returns the most that Work has been, which is the allowance that the run has needed.
+func (m *Machine) PeakWork() int { return max(m.peak, m.Work) }
 
 //go:noinline
 func (m *Machine) poll() {

@@ -71,6 +71,7 @@ type run struct {
 	file       string
 	budget     *Budget
 	allowance  int
+	peak       int
 	pollAt     int // the work at which to look at both again
 	running    *activation
 	depth      int

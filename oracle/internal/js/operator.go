@@ -18,9 +18,9 @@ func (m *Machine) evalUnary(e *program.Unary, s *scope) Value {
 	case program.TypeOf:
 		if id, ok := e.Operand.(*program.Ident); ok && s.resolve(id.Name) == nil && id.Name != "arguments" {
 			m.At = id.Pos
-			return typeOf(m.Get(m.Global, id.Name))
+			return typeOperator(m.Get(m.Global, id.Name))
 		}
-		return typeOf(m.eval(e.Operand, s))
+		return typeOperator(m.eval(e.Operand, s))
 	default:
 	}
 	switch v := m.eval(e.Operand, s); e.Op {
@@ -242,6 +242,7 @@ func (m *Machine) compareStrings(a, b string) int { return slices.Compare(m.unit
 
 // strictlyEqual is IsStrictlyEqual.
 func (m *Machine) strictlyEqual(a, b Value) bool {
+	m.needComparable(a, b)
 	if (isTime(a) || isTime(b)) && typeOf(a) == typeOf(b) {
 		return m.compareTimes(program.Same, a, b)
 	}

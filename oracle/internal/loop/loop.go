@@ -142,7 +142,7 @@ func (l *Loop) Run(p *program.Program, budget *js.Budget, settings Settings, dri
 	l.State = State{Settings: settings, Driver: driver, Lines: l.Lines[:0]}
 	l.Machine.Observer = settings.Observer
 	defer func() {
-		outcome = Outcome{Lines: l.Lines, Ops: l.Ops, Consulted: l.Consulted, Work: l.Work, Status: l.Status,
+		outcome = Outcome{Lines: l.Lines, Ops: l.Ops, Consulted: l.Consulted, Work: l.PeakWork(), Status: l.Status,
 			Now: l.Now, ClockDependent: l.ClockDependent}
 		switch r := recover().(type) {
 		case nil, stopped:
