@@ -3,11 +3,11 @@ package browser
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
@@ -47,23 +47,33 @@ var chromeNames = []string{
 }
 
 // Chrome returns a runner for Chromium or Chrome: the one at options.Path, else at
-// $LOOPCHECK_CHROME, else on PATH. It is closed at the latest when ctx ends.
+// $LOOPCHECK_CHROME, else the first on PATH that starts. It is closed at the latest when ctx ends.
 func Chrome(ctx context.Context, options runners.Options) (runners.Runner, error) {
-	path, err := child.Find(cmp.Or(options.Path, os.Getenv("LOOPCHECK_CHROME")), chromeNames,
+	paths, err := child.FindAll(cmp.Or(options.Path, os.Getenv("LOOPCHECK_CHROME")), chromeNames,
 		"install Chromium or Chrome (on Debian: apt-get install chromium-headless-shell), or set LOOPCHECK_CHROME to its path")
 	if err != nil {
 		return nil, err
 	}
 	cores := batch.Cores(options.Jobs)
-	e := &engine{lane: func(script runners.Script) batch.Lane { return chromeLane(script, cores) }}
-	e.batches.launch = chromeLauncher(path, chromedp.Flag("js-flags", batchFlags))
-	e.replays.launch = chromeLauncher(path)
-	return e.start(ctx, options, 2*cores, func(running instance) runners.Info {
-		return runners.Info{
+	lane := func(script runners.Script) batch.Lane { return chromeLane(script, cores) }
+	// Ubuntu lets only some builds make the namespaces that their sandbox needs.
+	var failures []error
+	for _, path := range paths {
+		e, running, err := newEngine(ctx, lane, chromeLauncher(path, chromedp.Flag("js-flags", batchFlags)), chromeLauncher(path))
+		if ctx.Err() != nil && err != nil {
+			return nil, err
+		}
+		if err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		info := runners.Info{
 			Name: "chrome", Version: running.(*chrome).version, Host: program.Web,
 			Deviations: chromeDeviations, BatchSize: 256, Width: 4 * cores,
 		}
-	})
+		return e.runner(ctx, info, options, 2*cores)
+	}
+	return nil, errors.Join(failures...)
 }
 
 func chromeLane(script runners.Script, cores int) batch.Lane {
@@ -85,7 +95,7 @@ type chrome struct {
 	cancel  func()
 }
 
-func chromeLauncher(path string, flags ...chromedp.ExecAllocatorOption) func(context.Context, string) (instance, error) {
+func chromeLauncher(path string, flags ...chromedp.ExecAllocatorOption) launcher {
 	return func(ctx context.Context, dir string) (instance, error) {
 		// chromedp adds --no-sandbox as root, and only then.
 		options := append(chromedp.DefaultExecAllocatorOptions[:],
@@ -128,7 +138,6 @@ func (c *chrome) show(s *site, lane batch.Lane) (hide func(), err error) {
 		<-s.stream.Ended()
 		hide()
 	}()
-	defer time.AfterFunc(startPatience, hide).Stop()
 
 	permission := browser.SetPermissionParams{
 		Permission: &browser.PermissionDescriptor{Name: "geolocation"}, Setting: browser.PermissionSettingGranted, Origin: s.url,

@@ -19,33 +19,60 @@ import (
 type engine struct {
 	*harness.Pool
 	lane             func(runners.Script) batch.Lane
-	script           string
-	batches, replays keeper
+	prelude, script  string
+	batches, replays *keeper
 }
 
-func (e *engine) start(ctx context.Context, options runners.Options, replays int, describe func(instance) runners.Info) (runners.Runner, error) {
-	e.script = harness.Page(options.Prelude)
+// A launcher starts a browser that keeps its files in dir.
+type launcher func(ctx context.Context, dir string) (instance, error)
+
+// newEngine starts the browser for chunks.
+func newEngine(ctx context.Context, lane func(runners.Script) batch.Lane, batches, replays launcher) (*engine, instance, error) {
+	e := &engine{lane: lane, batches: newKeeper(batches), replays: newKeeper(replays)}
 	e.Pool = harness.NewPool(func(ctx context.Context, lane batch.Lane) (*harness.Realm, error) {
-		return e.open(ctx, &e.batches, lane, "")
+		return e.open(ctx, e.batches, lane, e.script, "")
 	})
 	browser, err := e.batches.get(ctx)
 	if err != nil {
-		return nil, errors.Join(err, e.Close())
+		return nil, nil, errors.Join(err, e.Close())
 	}
-	return batch.Open(ctx, describe(browser), e, batch.Config{Transform: options.Transform, Replays: replays})
+	return e, browser, nil
+}
+
+// runner makes a runner of the engine, with so many replays at once.
+func (e *engine) runner(ctx context.Context, info runners.Info, options runners.Options, replays int) (runners.Runner, error) {
+	e.prelude, e.script = options.Prelude, harness.Page(options.Prelude, false)
+	return batch.Open(ctx, info, e, batch.Config{Transform: options.Transform, Replays: replays})
 }
 
 func (e *engine) Lane(script runners.Script) batch.Lane { return e.lane(script) }
 
 func (e *engine) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
-	page, err := e.open(ctx, &e.replays, batch.Lane{DenyLocation: script.Setup.DenyLocation}, script.Source)
+	return e.plain(ctx, e.replays, e.script, script)
+}
+
+// Survey leaves the browser for replays unstarted, since most runs never need it. Without
+// a prelude there is nothing to find that the first chunk does not.
+func (e *engine) Survey(ctx context.Context) (program.Trace, error) {
+	if e.prelude == "" {
+		return program.Trace{}, nil
+	}
+	return e.plain(ctx, e.batches, harness.Page(e.prelude, true), batch.Empty)
+}
+
+func (e *engine) plain(ctx context.Context, from *keeper, pageScript string, script runners.Script) (program.Trace, error) {
+	lane := batch.Lane{DenyLocation: script.Setup.DenyLocation, Virtual: script.Alone && e.lane(script).Virtual}
+	if lane.Virtual {
+		script.Waits = 0
+	}
+	page, err := e.open(ctx, from, lane, pageScript, script.Source)
 	if failure, ok := errors.AsType[batch.Failure](err); ok {
 		return program.Trace{End: failure.End, Detail: failure.Detail}, nil
 	} else if err != nil {
 		return program.Trace{}, err
 	}
 	defer page.Close()
-	page.Send(harness.Load(script))
+	page.Send(harness.Load(script, lane.Virtual))
 	return page.Plain(ctx, script, batch.ReplayPatience)
 }
 
@@ -56,33 +83,32 @@ func (e *engine) Close() error {
 }
 
 // open returns a page whose harness waits for a command.
-func (e *engine) open(ctx context.Context, from *keeper, lane batch.Lane, source string) (*harness.Realm, error) {
+func (e *engine) open(ctx context.Context, from *keeper, lane batch.Lane, pageScript, source string) (*harness.Realm, error) {
 	browser, err := from.get(ctx)
 	if err != nil {
 		return nil, err
 	}
-	site, err := newSite(e.script, source)
+	site, err := newSite(pageScript, source)
 	if err != nil {
 		return nil, err
 	}
+	defer context.AfterFunc(ctx, func() { site.stream.End(ctx.Err()) })()
+	notLoaded := batch.Failure{End: program.Hung, Detail: "the page did not load, or its prelude does not end"}
+	defer time.AfterFunc(startPatience(), func() { site.stream.End(notLoaded) }).Stop()
 	hide, err := browser.show(site, lane)
 	if err != nil {
+		site.stream.End(crash(fmt.Sprint("the browser cannot open a page: ", err)))
 		site.close()
-		return nil, crash(fmt.Sprint("the browser cannot open a page: ", err))
+		return nil, site.stream.Cause()
 	}
 	page := &harness.Realm{Stream: site.stream, Send: site.send, Close: func() { hide(); site.close() }}
 	select {
 	case <-site.ready:
 		return page, nil
 	case <-site.stream.Ended():
-		err = site.stream.Cause()
-	case <-ctx.Done():
-		err = ctx.Err()
-	case <-time.After(startPatience):
-		err = errors.New("the page did not load, or its prelude does not end")
+		page.Close()
+		return nil, site.stream.Cause()
 	}
-	page.Close()
-	return nil, err
 }
 
 func crash(detail string) batch.Failure { return batch.Failure{End: program.Crashed, Detail: detail} }

@@ -47,14 +47,16 @@ func Firefox(ctx context.Context, options runners.Options) (runners.Runner, erro
 		return nil, err
 	}
 	launch := func(ctx context.Context, dir string) (instance, error) { return launchFirefox(ctx, path, dir) }
-	e := &engine{lane: firefoxLane, batches: keeper{launch: launch}, replays: keeper{launch: launch}}
+	e, running, err := newEngine(ctx, firefoxLane, launch, launch)
+	if err != nil {
+		return nil, err
+	}
+	info := runners.Info{
+		Name: "firefox", Version: running.(*firefox).version, Host: program.Web,
+		Deviations: firefoxDeviations, BatchSize: 256, Width: 4,
+	}
 	// Pages share a thread, so a replay that hung would take any other with it.
-	return e.start(ctx, options, 1, func(running instance) runners.Info {
-		return runners.Info{
-			Name: "firefox", Version: running.(*firefox).version, Host: program.Web,
-			Deviations: firefoxDeviations, BatchSize: 256, Width: 4,
-		}
-	})
+	return e.runner(ctx, info, options, 1)
 }
 
 func firefoxLane(script runners.Script) batch.Lane {
@@ -110,7 +112,7 @@ func launchFirefox(ctx context.Context, path, dir string) (instance, error) {
 	case <-f.life.Done():
 		err = context.Cause(f.life)
 	case <-ctx.Done():
-		err = ctx.Err()
+		err = errors.New(said.Explain(ctx.Err()))
 	}
 	f.stop()
 	return nil, fmt.Errorf("%s did not start: %s", path, err.Error()) // no script is to blame
@@ -147,14 +149,17 @@ func (f *firefox) stop() {
 
 func (f *firefox) show(s *site, _ batch.Lane) (hide func(), err error) {
 	detach := context.AfterFunc(f.life, func() { s.stream.End(context.Cause(f.life)) })
-	f.toggle(s.url)
+	go func() {
+		f.toggle(s.url)
+		<-s.stream.Ended()
+		f.toggle(s.url)
+	}()
 	return func() {
 		detach()
 		// A frame that hung or flooded may never let go of the thread.
 		if failure, ok := errors.AsType[batch.Failure](s.stream.Cause()); ok && failure.End != program.Idle {
 			f.stop()
 		}
-		f.toggle(s.url)
 	}, nil
 }
 

@@ -2,21 +2,32 @@ package browser
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"os"
-	"sync"
+	"runtime"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
+	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 	"github.com/loopcheck/loopcheck/runners/internal/child"
 )
 
-// startPatience bounds the start of a browser, and the loading of a page.
-const startPatience = time.Minute
+// startPatience bounds the start of a browser, and the loading of a page. Those take much
+// work, so the bound grows with the load, where /proc tells that.
+func startPatience() time.Duration {
+	const usual, longest = 12 * time.Second, time.Minute
+	var load float64
+	text, _ := os.ReadFile("/proc/loadavg")
+	_, _ = fmt.Sscan(string(text), &load) // without the file it stays zero
+	return min(time.Duration(max(load/float64(runtime.NumCPU()), 1)*float64(usual)), longest)
+}
 
 // An instance is a running browser.
 type instance interface {
 	// show loads the site in a new page, and ends the site's stream if that page dies.
+	// It stops waiting when the stream ends.
 	show(*site, batch.Lane) (hide func(), err error)
 	alive() bool
 	// stop kills the browser, and waits for that.
@@ -25,36 +36,51 @@ type instance interface {
 
 // A keeper starts a browser when one is needed, and again when that has died.
 type keeper struct {
-	// launch starts a browser that keeps its files in dir.
-	launch func(ctx context.Context, dir string) (instance, error)
-
-	mu      sync.Mutex
+	launch  launcher
+	turn    *semaphore.Weighted
 	current instance
 	dir     string
 }
 
-func (k *keeper) get(ctx context.Context) (_ instance, err error) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
+func newKeeper(launch launcher) *keeper {
+	return &keeper{launch: launch, turn: semaphore.NewWeighted(1)}
+}
+
+func (k *keeper) get(ctx context.Context) (instance, error) {
+	if err := k.turn.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer k.turn.Release(1)
 	if k.current != nil && k.current.alive() {
 		return k.current, nil
 	}
-	// The second try is for a browser that was killed as it started.
-	for range 2 {
-		if err = errors.Join(k.close(), ctx.Err()); err != nil {
-			break
-		}
-		if k.dir, err = os.MkdirTemp("", "loopcheck-"); err != nil {
-			break
-		}
-		starting, cancel := context.WithTimeout(ctx, startPatience)
-		k.current, err = k.launch(starting, k.dir)
-		cancel()
-		if err == nil {
-			break
-		}
+	patience := startPatience()
+	starting, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := k.restart(starting)
+	if err != nil && starting.Err() == nil { // it may have been killed as it started
+		err = k.restart(starting)
 	}
-	return k.current, err
+	switch {
+	case err == nil:
+		return k.current, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case starting.Err() != nil:
+		return nil, fmt.Errorf("%w: it did not start within %v: %w", runners.ErrBroken, patience.Round(time.Second), err)
+	}
+	return nil, fmt.Errorf("%w: %w", runners.ErrBroken, err)
+}
+
+func (k *keeper) restart(ctx context.Context) (err error) {
+	if err := k.close(); err != nil {
+		return err
+	}
+	if k.dir, err = os.MkdirTemp("", "loopcheck-"); err != nil {
+		return err
+	}
+	k.current, err = k.launch(ctx, k.dir)
+	return err
 }
 
 func (k *keeper) close() error {

@@ -17,13 +17,13 @@ import (
 var Names = []string{"goja", "goja-nodejs", "chrome", "firefox", "node", "deno", "bun", "quickjs", "jsc"}
 
 // Open starts the named engine. The error wraps runners.ErrNotFound if it is not
-// installed. An engine with processes is closed at the latest when ctx ends.
+// installed. The engine is closed at the latest when ctx ends.
 func Open(ctx context.Context, name string, options runners.Options) (runners.Runner, error) {
 	switch name {
 	case "goja":
-		return goja.New(options)
+		return goja.Open(ctx, options)
 	case "goja-nodejs":
-		return goja.NewNodeJS(options)
+		return goja.OpenNodeJS(ctx, options)
 	case "chrome":
 		return browser.Chrome(ctx, options)
 	case "firefox":

@@ -36,7 +36,8 @@ type Engine struct {
 // It is closed at the latest when ctx ends, and also works inside a testing/synctest bubble.
 //
 // A panic is a crash. So is an error, unless the program leaves something uncaught. A call
-// that takes over 30 seconds has hung.
+// that takes over 30 seconds has hung. If too many such calls go on running, the runner
+// fails with runners.ErrAbandoned.
 func Open(ctx context.Context, engine Engine, options runners.Options) (runners.Runner, error) {
 	info, f, config := engine.parts(options)
 	return batch.Open(ctx, info, f, config)
@@ -49,7 +50,7 @@ func New(name string, run func(script string) (output string, err error), option
 	return batch.New(context.Background(), info, f, config)
 }
 
-func (e Engine) parts(options runners.Options) (runners.Info, function, batch.Config) {
+func (e Engine) parts(options runners.Options) (runners.Info, *function, batch.Config) {
 	cores := batch.Cores(options.Jobs)
 	calls := callsPerCore * cores
 	if options.Jobs == 1 {
@@ -57,38 +58,58 @@ func (e Engine) parts(options runners.Options) (runners.Info, function, batch.Co
 	}
 	host := cmp.Or(e.Host, program.Web)
 	info := runners.Info{Name: e.Name, Host: host, Deviations: program.UnknownEngine, BatchSize: 64, Width: cores}
-	f := function{e.Run, harness.Shell{Host: host, Prelude: options.Prelude, Embedded: true}}
-	return info, f, batch.Config{Transform: options.Transform, Replays: calls}
+	f := &function{run: e.Run, shell: harness.Shell{Host: host, Prelude: options.Prelude, Embedded: true}}
+	return info, f, batch.Config{Transform: options.Transform, Replays: calls, Independent: calls > 1}
 }
 
 // A function is an engine that gets one script for each call.
 type function struct {
-	run   func(context.Context, string) (string, error)
-	shell harness.Shell
+	run       func(context.Context, string) (string, error)
+	shell     harness.Shell
+	abandoned abandoned
 }
 
-func (function) Close() error { return nil }
+func (*function) Close() error { return nil }
 
-func (function) Lane(runners.Script) batch.Lane { return batch.Lane{} }
+func (*function) Lane(runners.Script) batch.Lane { return batch.Lane{} }
 
-func (function) Run(context.Context, batch.Chunk) ([]program.Trace, error) {
+func (*function) Run(context.Context, batch.Chunk) ([]program.Trace, error) {
 	panic("a lane of size zero has no chunks")
 }
 
-func (f function) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
+func (f *function) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
 	if script.Setup.Module {
 		return program.Trace{End: program.Crashed, Detail: "a function cannot run ES modules"}, nil
 	}
-	stream := harness.NewStream()
-	defer stream.End(nil)
-	ctx, giveUp := context.WithCancel(ctx)
-	defer giveUp()
-	go f.call(ctx, f.shell.Plain(script), stream)
-	return stream.Plain(ctx, script, callPatience)
+	return f.plain(ctx, f.shell, script)
 }
 
-func (f function) call(ctx context.Context, file string, stream *harness.Stream) {
+func (f *function) Survey(ctx context.Context) (program.Trace, error) {
+	shell := f.shell
+	shell.Survey = shell.Prelude != ""
+	return f.plain(ctx, shell, batch.Empty)
+}
+
+func (f *function) plain(ctx context.Context, shell harness.Shell, script runners.Script) (program.Trace, error) {
+	if err := f.abandoned.excess(); err != nil {
+		return program.Trace{}, err
+	}
+	patience := callPatience
+	if script.Source == batch.Empty.Source {
+		patience = batch.ReplayPatience
+	}
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	stream, returned := harness.NewStream(), make(chan struct{})
+	defer stream.End(nil)
+	go f.call(ctx, shell.Plain(script), stream, returned)
+	go f.abandoned.watch(stream, returned)
+	return stream.Plain(ctx, script, patience)
+}
+
+func (f *function) call(ctx context.Context, file string, stream *harness.Stream, returned chan<- struct{}) {
 	crash := func(detail string) { stream.End(batch.Failure{End: program.Crashed, Detail: detail}) }
+	defer close(returned)
 	defer func() {
 		if cause := recover(); cause != nil {
 			crash(fmt.Sprint("panic: ", cause))
@@ -98,7 +119,7 @@ func (f function) call(ctx context.Context, file string, stream *harness.Stream)
 	output, err := f.run(ctx, file)
 	_, _ = io.WriteString(stream, output) // the reader may have given up
 	if err != nil {
-		crash(err.Error())
+		stream.End(harness.Quit{Status: 1, Said: err.Error()})
 	}
 	stream.End(nil)
 }

@@ -14,14 +14,14 @@ import (
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 )
 
-func open(info runners.Info, options runners.Options, replays int, engine func(prelude *js.Program) batch.Engine) (_ runners.Runner, err error) {
+func open(ctx context.Context, info runners.Info, options runners.Options, replays int, engine func(prelude *js.Program) batch.Engine) (_ runners.Runner, err error) {
 	var prelude *js.Program
 	if options.Prelude != "" {
 		if prelude, err = compile(options.Prelude); err != nil {
 			return nil, fmt.Errorf("prelude: %w", err)
 		}
 	}
-	return batch.Open(context.Background(), info, engine(prelude), batch.Config{Transform: options.Transform, Replays: replays})
+	return batch.Open(ctx, info, engine(prelude), batch.Config{Transform: options.Transform, Replays: replays})
 }
 
 func moduleVersion(path string) string {

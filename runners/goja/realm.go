@@ -19,6 +19,7 @@ var helpers = js.MustCompile("harness", harness.Helpers(), false)
 // then(callback) would adopt a thenable that the callback returns, and a Go function
 // in between would have goja drain its jobs re-entrantly.
 var queueMicrotask = js.MustCompile("queueMicrotask", `globalThis.queueMicrotask = (() => {
+  const { TypeError } = globalThis;
   const later = async (callback) => { await undefined; try { callback(); } catch {} };
   return function queueMicrotask(callback) {
     if (typeof callback !== 'function') throw new TypeError('queueMicrotask needs a function');
@@ -39,6 +40,8 @@ type realm struct {
 	// clock is the program's, in milliseconds, and start its value at the beginning.
 	clock func() float64
 	start float64
+	// hook runs the prelude's fake clock, if it has one.
+	hook js.Callable
 	// stopped holds why the run was cut short.
 	stopped atomic.Pointer[batch.Failure]
 	// before and after are the footprints before the first bundled script, and after the last.
@@ -71,7 +74,7 @@ func (r *realm) set(object *js.Object, name string, value any) { must(0, object.
 
 func (r *realm) helper(name string) native { return r.helpers.Get(name).Export().(native) }
 
-// prepare runs the prelude, and takes the clock that it leaves.
+// prepare runs the prelude, and takes what it leaves before a program can change that.
 func (r *realm) prepare(prelude *js.Program) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil { // as when the run is stopped just now
@@ -83,6 +86,8 @@ func (r *realm) prepare(prelude *js.Program) (err error) {
 			return fmt.Errorf("prelude: %w", err)
 		}
 	}
+	r.hook, _ = js.AssertFunction(r.vm.Get(batch.Drain))
+	r.helper("notePolyfill")(js.FunctionCall{})
 	clock := r.helper("clock")(js.FunctionCall{}).Export().(native)
 	r.clock = func() float64 { return clock(js.FunctionCall{}).ToFloat() }
 	return nil
@@ -135,7 +140,9 @@ func (r *realm) record(loop func()) (trace program.Trace) {
 	}()
 	r.trace, r.start = program.Trace{}, r.clock()
 	loop()
-	r.after = r.footprint()
+	if r.before != (footprint{}) { // a plain script's realm is not used again
+		r.after = r.footprint()
+	}
 	return trace
 }
 
@@ -152,10 +159,9 @@ func (r *realm) reusable() bool { return r.stopped.Load() == nil && r.after == r
 
 // drain calls the prelude's hook for a fake clock, and reports whether to go on.
 func (r *realm) drain() bool {
-	hook, ok := js.AssertFunction(r.vm.Get(harness.Drain))
-	if !ok || r.stopped.Load() != nil {
+	if r.hook == nil || r.stopped.Load() != nil {
 		return false
 	}
-	again, err := hook(js.Undefined())
+	again, err := r.hook(js.Undefined())
 	return err != nil || again.ToBoolean()
 }

@@ -20,15 +20,21 @@ const (
 	loopLifespan = 64
 )
 
-// NewNodeJS returns a runner for the stock event loop and console of
-// github.com/dop251/goja_nodejs, on the real clock.
+// NewNodeJS is OpenNodeJS with no context.
 func NewNodeJS(options runners.Options) (runners.Runner, error) {
+	return OpenNodeJS(context.Background(), options)
+}
+
+// OpenNodeJS returns a runner for the stock event loop and console of
+// github.com/dop251/goja_nodejs, on the real clock. It is closed at the latest when ctx ends.
+func OpenNodeJS(ctx context.Context, options runners.Options) (runners.Runner, error) {
 	loops := loopsPerCore * batch.Cores(options.Jobs)
 	info := runners.Info{
 		Name: "goja-nodejs", Version: moduleVersion("github.com/dop251/goja_nodejs"), Host: program.Web,
 		Deviations: program.UnknownEngine, BatchSize: 128, Width: 4 * batch.Cores(options.Jobs),
+		Supplied: []runners.Supply{{Feature: program.Microtasks}},
 	}
-	return open(info, options, loops, func(prelude *js.Program) batch.Engine {
+	return open(ctx, info, options, loops, func(prelude *js.Program) batch.Engine {
 		return stockEngine{prelude, semaphore.NewWeighted(int64(loops)), make(chan *stockLoop, loops)}
 	})
 }
@@ -63,6 +69,12 @@ func (e stockEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trac
 
 func (e stockEngine) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
 	return replay(script, func(plain source) (program.Trace, error) { return e.run(ctx, plain, 0, replayPings, false) })
+}
+
+func (e stockEngine) Survey(ctx context.Context) (program.Trace, error) {
+	loop := newStockLoop()
+	defer loop.events.Terminate()
+	return survey(ctx, e, loop.realm, e.prelude)
 }
 
 // run runs a script in a loop of its own, or if shared in one that others have left clean.

@@ -11,14 +11,19 @@ import (
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 )
 
-// New returns a runner for goja with HTML's timers on a virtual clock.
-func New(options runners.Options) (runners.Runner, error) {
+// New is Open with no context.
+func New(options runners.Options) (runners.Runner, error) { return Open(context.Background(), options) }
+
+// Open returns a runner for goja with HTML's timers on a virtual clock. It is closed at
+// the latest when ctx ends.
+func Open(ctx context.Context, options runners.Options) (runners.Runner, error) {
 	cores := batch.Cores(options.Jobs)
 	info := runners.Info{
 		Name: "goja", Version: moduleVersion("github.com/dop251/goja"), Host: program.Web,
 		Deviations: program.Lagging, BatchSize: 48, Width: cores,
+		Supplied: []runners.Supply{{Feature: program.Microtasks}, {Feature: program.Timeouts}, {Feature: program.Intervals}},
 	}
-	return open(info, options, cores, func(prelude *js.Program) batch.Engine { return virtualEngine{prelude} })
+	return open(ctx, info, options, cores, func(prelude *js.Program) batch.Engine { return virtualEngine{prelude} })
 }
 
 type virtualEngine struct{ prelude *js.Program }
@@ -58,6 +63,7 @@ func (e virtualEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Tr
 
 func (e virtualEngine) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
 	return replay(script, func(plain source) (program.Trace, error) {
+		script.Waits = 0 // they take no time here
 		session, err := e.open(ctx, plain, batch.Patience(script, batch.ReplayPatience))
 		if err != nil {
 			return program.Trace{}, err
@@ -65,6 +71,10 @@ func (e virtualEngine) Replay(ctx context.Context, script runners.Script) (progr
 		defer session.close()
 		return session.run(0), nil
 	})
+}
+
+func (e virtualEngine) Survey(ctx context.Context) (program.Trace, error) {
+	return survey(ctx, e, newVirtualLoop().realm, e.prelude)
 }
 
 // A session is a runtime with its loop, under a watchdog.

@@ -59,7 +59,7 @@ func (n *node) openRealm(context.Context, batch.Lane) (*harness.Realm, error) {
 		return nil, err
 	}
 	defer func() { _ = theirs.Close() }()
-	stream, stop, err := n.start(n.server, n.extension(), theirs, nil, smallHeap)
+	stream, stop, err := n.start(n.server, n.extension(), theirs, smallHeap)
 	if err != nil {
 		_ = ours.Close()
 		return nil, err

@@ -5,12 +5,14 @@ package process
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -24,9 +26,9 @@ import (
 // processesPerCore is more than one because a program on the real clock mostly waits.
 const processesPerCore = 4
 
-// nodeEndings are the exit statuses with which Node ends a program in good order: an
-// uncaught error, one in the listener for those, and a top-level await that is left.
-var nodeEndings = []int{1, 7, 13}
+// highestStatus is the last exit status that a program can give. Those above are a
+// shell's, for a command that it could not run or that a signal ended.
+const highestStatus = 125
 
 // A command is an engine that starts a process for each chunk and each replay.
 type command struct {
@@ -36,6 +38,9 @@ type command struct {
 	// the top level.
 	batches bool
 	apart   apart
+
+	// startup is how long the engine took for the empty script.
+	startup time.Duration
 
 	cores int
 	dir   string
@@ -60,7 +65,12 @@ func (c *command) open(ctx context.Context, engine batch.Engine, info runners.In
 	if c.batches {
 		info.BatchSize, info.Width = 256, 3*c.cores
 	}
-	return batch.Open(ctx, info, engine, batch.Config{Transform: options.Transform, Replays: processesPerCore * c.cores})
+	if c.shell.BareTimer != "" {
+		for _, part := range []string{"clearing", "coercion of the delay", "extra arguments"} {
+			info.Supplied = append(info.Supplied, runners.Supply{Feature: program.Timeouts, Part: part})
+		}
+	}
+	return batch.Open(ctx, info, engine, batch.Config{Transform: options.Transform, Replays: processesPerCore * c.cores, Independent: true})
 }
 
 func (c *command) Close() error { return child.RemoveAll(c.dir) }
@@ -82,7 +92,7 @@ func (c *command) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trace, 
 		return nil, err
 	}
 	defer c.slots.Release(1)
-	stream, stop, err := c.start(c.shell.Chunk(chunk), c.extension(), nil, nil)
+	stream, stop, err := c.start(c.shell.Chunk(chunk), c.extension(), nil)
 	if err != nil {
 		return nil, err
 	}
@@ -91,14 +101,23 @@ func (c *command) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trace, 
 }
 
 func (c *command) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
-	extension, endings := c.extension(), []int(nil)
+	return c.plain(ctx, c.shell, script)
+}
+
+func (c *command) Survey(ctx context.Context) (program.Trace, error) {
+	shell, start := c.shell, time.Now()
+	shell.Survey = shell.Prelude != ""
+	trace, err := c.plain(ctx, shell, batch.Empty)
+	c.startup = time.Since(start)
+	return trace, err
+}
+
+func (c *command) plain(ctx context.Context, shell harness.Shell, script runners.Script) (program.Trace, error) {
+	extension := c.extension()
 	if script.Setup.Module {
 		extension = ".mjs"
 	}
-	if c.shell.Host == program.Node {
-		endings = nodeEndings
-	}
-	stream, stop, err := c.start(c.shell.Plain(script), extension, nil, endings)
+	stream, stop, err := c.start(shell.Plain(script), extension, nil)
 	if err != nil {
 		return program.Trace{}, err
 	}
@@ -113,14 +132,15 @@ func (c *command) extension() string {
 	return ".js"
 }
 
-// start runs source from a file, with any flags first. Any exit status but zero and the endings is a crash.
-func (c *command) start(source, extension string, input *os.File, endings []int, flags ...string) (_ *harness.Stream, stop func(), err error) {
+// start runs source from a file, with any flags first.
+func (c *command) start(source, extension string, input *os.File, flags ...string) (_ *harness.Stream, stop func(), err error) {
 	file := filepath.Join(c.dir, "program"+strconv.FormatInt(c.files.Add(1), 10)+extension)
 	if err := os.WriteFile(file, []byte(source), 0o600); err != nil {
 		return nil, nil, err
 	}
 	var said child.Quote
 	stream := harness.NewStream()
+	stream.Startup, stream.Said = c.startup, &said
 	cmd := child.Command(context.Background(), slices.Insert(c.argv(file), 1, flags...)...)
 	cmd.Env = append(os.Environ(), "NO_COLOR=1")
 	cmd.Stdout, cmd.Stderr = stream, &said
@@ -132,14 +152,14 @@ func (c *command) start(source, extension string, input *os.File, endings []int,
 		switch {
 		case err == nil:
 			stream.End(nil)
-		case exited && slices.Contains(endings, exit.ExitCode()):
-			stream.End(harness.Quit{Said: said.Explain(err)})
+		case exited && exit.ExitCode() > 0 && exit.ExitCode() <= highestStatus:
+			stream.End(harness.Quit{Status: exit.ExitCode(), Said: said.Explain(err)})
 		default:
 			stream.End(batch.Failure{End: program.Crashed, Detail: said.Explain(err)})
 		}
 	})
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, fmt.Errorf("%w: %w", runners.ErrBroken, err)
 	}
 	return stream, func() {
 		stream.End(nil)

@@ -1,14 +1,14 @@
 package batch
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/loopcheck/loopcheck/runners"
-	"github.com/loopcheck/loopcheck/runners/internal/child"
 )
+
+// Drain names the global function with which a prelude runs its fake clock.
+const Drain = "loopcheckDrain"
 
 // Define names the function that a bundle hands its scripts to.
 const Define = "loopcheckDefine"
@@ -43,25 +43,4 @@ func withoutHashbang(source string) string {
 		return "//" + source
 	}
 	return source
-}
-
-// transform passes source through a command line, if there is one.
-func transform(ctx context.Context, line, source string) (string, error) {
-	if line == "" {
-		return source, nil
-	}
-	var said child.Quote
-	cmd := child.Command(ctx, child.Shell(line, "")...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(source), &said
-	output, err := cmd.Output()
-	if err == nil && len(output) == 0 && strings.HasPrefix(source, Define) {
-		err = errors.New("no output")
-	}
-	if ctx.Err() != nil {
-		return "", ctx.Err()
-	}
-	if err != nil {
-		return "", fmt.Errorf("transform %q: %s", line, said.Explain(err))
-	}
-	return string(output), nil
 }

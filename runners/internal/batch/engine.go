@@ -15,13 +15,15 @@ import (
 // An Engine is the part of a runner that differs between engines. Its methods are
 // called concurrently, and get sources that are already transformed.
 type Engine interface {
-	// Lane says how the script may be run beside others. A module is never bundled,
-	// so it is not asked about.
+	// Lane says how the script may be run beside others. It is not asked about one
+	// that is never bundled.
 	Lane(runners.Script) Lane
 	// Run returns a trace for each script of the chunk, or a Failure of them all.
 	Run(context.Context, Chunk) ([]program.Trace, error)
 	// Replay runs a plain script in a fresh realm. The engine's fault is in the trace.
 	Replay(context.Context, runners.Script) (program.Trace, error)
+	// Survey runs the Empty script, with a line for each builtin that the prelude replaced.
+	Survey(context.Context) (program.Trace, error)
 	// Close is called once, when no other call is under way.
 	Close() error
 }
@@ -73,9 +75,9 @@ const (
 // Patience returns how long to wait for the script, given how long is usual.
 func Patience(script runners.Script, usual time.Duration) time.Duration {
 	if script.Hasty {
-		return max(usual/8, time.Second)
+		usual = max(usual/8, time.Second)
 	}
-	return usual
+	return usual + script.Waits
 }
 
 // MostLines returns how many lines the script may print before that is a flood.

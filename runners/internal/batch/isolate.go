@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -34,8 +35,8 @@ func (r *run) all(ctx context.Context) (err error) {
 		}
 		lanes[lane] = append(lanes[lane], id)
 	}
-	if r.transform != "" && bundled != nil {
-		if r.transformed, err = transform(ctx, r.transform, bundle(r.scripts, bundled)); err != nil {
+	if r.config.Transform != "" && bundled != nil {
+		if r.transformed, err = transform(ctx, r.config.Transform, bundle(r.scripts, bundled)); err != nil {
 			return err
 		}
 	}
@@ -60,7 +61,9 @@ func (r *run) all(ctx context.Context) (err error) {
 // chunk finds the traces of some scripts, and reports whether the engine failed on
 // the first try. Only a replay can blame a script for that.
 func (r *run) chunk(ctx context.Context, lane Lane, ids []int) (failed bool, err error) {
+	stopWatching := r.watch()
 	traces, err := r.engine.Run(ctx, r.cut(lane, ids))
+	stopWatching()
 	failure, broke := errors.AsType[Failure](err)
 	if err != nil && !broke {
 		return false, err
@@ -76,6 +79,10 @@ func (r *run) chunk(ctx context.Context, lane Lane, ids []int) (failed bool, err
 		}
 	case len(ids) == 1 && failure.End != program.Idle && r.scripts[ids[0]].Hasty:
 		r.traces[ids[0]] = program.Trace{End: failure.End, Detail: failure.Detail}
+		group.Go(func() error {
+			_, err := r.check(ctx, time.Now())
+			return err
+		})
 	case len(ids) == 1:
 		group.Go(func() error { return r.alone(ctx, ids[0]) })
 	default:
@@ -115,7 +122,7 @@ func (r *run) plain(ctx context.Context, id int) (err error) {
 }
 
 func (r *run) alone(ctx context.Context, id int) (err error) {
-	r.traces[id], err = r.replay(ctx, r.scripts[id], r.transform)
+	r.traces[id], err = r.replay(ctx, r.scripts[id], r.config.Transform)
 	return err
 }
 

@@ -2,16 +2,14 @@ package batch
 
 import (
 	"context"
+	"time"
 
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners"
 )
 
-// stalledTries bounds the replays of a hang while the machine is stalled.
-const stalledTries = 10
-
-// replay believes a crash only the second time, since an engine can also be killed
-// from outside.
+// replay believes a crash only the second time, since an engine can also be killed from
+// outside, and neither a crash nor a hang unless the empty script still runs.
 func (r *Runner) replay(ctx context.Context, script runners.Script, transformer string) (trace program.Trace, err error) {
 	if err := r.replays.Acquire(ctx, 1); err != nil {
 		return trace, err
@@ -20,21 +18,33 @@ func (r *Runner) replay(ctx context.Context, script runners.Script, transformer 
 	if script.Source, err = transform(ctx, transformer, withoutHashbang(script.Source)); err != nil {
 		return trace, err
 	}
-	trace, err = r.engine.Replay(ctx, script)
-	for try := 0; try < stalledTries && err == nil && trace.End == program.Hung && !script.Hasty && r.stalled(ctx); try++ {
-		trace, err = r.engine.Replay(ctx, script)
+	crashed := false
+	for try := 1; ; try++ {
+		trace, err = r.replayOnce(ctx, script)
+		switch {
+		case err != nil || trace.End == program.Flooded:
+			return trace, err
+		case trace.End == program.Idle:
+			if crashed {
+				r.restarts.Add(1)
+			}
+			return trace, nil
+		case trace.End == program.Crashed && !crashed && !script.Hasty:
+			crashed = true
+			continue
+		}
+		stalled, err := r.check(ctx, time.Now())
+		if err != nil || !stalled || trace.End != program.Hung || script.Hasty || try >= stalledTries {
+			return trace, err
+		}
 	}
-	if err != nil || trace.End != program.Crashed || script.Hasty {
-		return trace, err
-	}
-	if trace, err = r.engine.Replay(ctx, script); err == nil && trace.End == program.Idle {
-		r.restarts.Add(1)
-	}
-	return trace, err
 }
 
-// stalled reports whether even an empty script is slow, as on a machine that has stopped for a while.
-func (r *Runner) stalled(ctx context.Context) bool {
-	trace, err := r.engine.Replay(ctx, runners.Script{Source: ";", Uses: program.Sync, Hasty: true})
-	return err == nil && trace.End == program.Hung
+func (r *Runner) replayOnce(ctx context.Context, script runners.Script) (program.Trace, error) {
+	defer r.watch()()
+	trace, err := r.engine.Replay(ctx, script)
+	if err == nil && endedWell(trace) {
+		r.health.finished.Add(1)
+	}
+	return trace, err
 }

@@ -3,6 +3,7 @@
 package child
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -15,6 +16,9 @@ import (
 // pipeDelay bounds the wait for a grandchild that keeps a pipe open.
 const pipeDelay = 5 * time.Second
 
+// stopDelay bounds that wait once the process is killed, and its output of no use.
+const stopDelay = 500 * time.Millisecond
+
 // Command is exec.CommandContext for a process in a group of its own.
 func Command(ctx context.Context, argv ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
@@ -23,7 +27,7 @@ func Command(ctx context.Context, argv ...string) *exec.Cmd {
 }
 
 // Start starts a Command, and calls ended with the result once it and its group are
-// gone. Stop kills them if need be, and waits for that call.
+// gone. Stop kills them if need be, and waits a moment for that call.
 func Start(cmd *exec.Cmd, ended func(error)) (stop func(), err error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
@@ -41,11 +45,30 @@ func Start(cmd *exec.Cmd, ended func(error)) (stop func(), err error) {
 	return func() {
 		select {
 		case <-gone:
+			return
 		default:
-			_ = cmd.Cancel() // it may just have ended by itself
-			<-gone
+		}
+		_ = cmd.Cancel() // it may just have ended by itself
+		select {
+		case <-gone:
+		case <-time.After(stopDelay):
 		}
 	}, nil
+}
+
+// Run runs a Command to its end. If ctx ends first, it stops it and returns the cause.
+func Run(ctx context.Context, cmd *exec.Cmd) error {
+	ended := make(chan error, 1)
+	stop, err := Start(cmd, func(err error) { ended <- err })
+	if err != nil {
+		return err
+	}
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+		stop()
+	}
+	return cmp.Or(context.Cause(ctx), err)
 }
 
 // RemoveAll removes a folder that processes which were just killed may still write to.

@@ -17,13 +17,16 @@ func Exclusive(script runners.Script) bool {
 	return script.Uses.Has(exclusive) || len(script.Setup.Clicks) > 0
 }
 
-// Load returns the command that has a page replay the script that its server holds.
-func Load(script runners.Script) string {
+// Load returns the command that has a page replay the script that its server holds,
+// on a virtual clock or the real one.
+func Load(script runners.Script, virtual bool) string {
 	kind := "text/javascript"
 	if script.Setup.Module {
 		kind = "module"
 	}
-	return fmt.Sprintf("load(%s, %q);", literal(jobOf(0, script)), kind)
+	job := jobOf(0, script)
+	job.Virtual = virtual
+	return fmt.Sprintf("load(%s, %q);", literal(job), kind)
 }
 
 // run returns the command that has a harness run the chunk.
@@ -48,6 +51,8 @@ type job struct {
 	// rejection that is still on its way.
 	FlushRejections bool `json:"flushRejections,omitempty"`
 	Untidy          bool `json:"untidy,omitempty"`
+	// Virtual says that waits take no time, and so earn no patience.
+	Virtual bool `json:"virtual,omitempty"`
 }
 
 func jobOf(id int, script runners.Script) job {

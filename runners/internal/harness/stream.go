@@ -30,15 +30,23 @@ const (
 
 // A Stream carries a harness's records from the engine to their reader.
 type Stream struct {
+	// Startup is how long the engine takes to start, which is added to the first wait for it.
+	Startup time.Duration
+	// Said holds the engine's standard error, if it has one, to quote when it hangs.
+	Said *child.Quote
+
 	pipe  *io.PipeWriter
 	lines *bufio.Scanner
 	life  context.Context
 	end   context.CancelCauseFunc
 }
 
-// A Quit ends the stream of an engine that stopped with a complaint. That is the
-// script's doing if it has begun, and else a crash.
-type Quit struct{ Said string }
+// A Quit ends the stream of an engine that stopped with a complaint. That may be the
+// script's doing if it has begun and is alone, and else is a crash.
+type Quit struct {
+	Status int
+	Said   string
+}
 
 // Error returns the complaint.
 func (q Quit) Error() string { return q.Said }
@@ -49,7 +57,7 @@ func NewStream() *Stream {
 	lines := bufio.NewScanner(reader)
 	lines.Buffer(make([]byte, 16<<10), longestRecord)
 	life, end := context.WithCancelCause(context.Background())
-	return &Stream{writer, lines, life, end}
+	return &Stream{pipe: writer, lines: lines, life: life, end: end}
 }
 
 // Write takes what the engine printed, and waits until it is read.
@@ -78,6 +86,9 @@ func (s *Stream) Chunk(ctx context.Context, chunk batch.Chunk) ([]program.Trace,
 		each = turnPatience
 	}
 	traces, err := s.read(ctx, chunk.Scripts, batch.ChunkPatience+time.Duration(len(chunk.Scripts)-1)*each)
+	if quit, ok := errors.AsType[Quit](err); ok {
+		err = batch.Failure{End: program.Crashed, Detail: quit.Said}
+	}
 	for i := range traces {
 		traces[i].Crowded = chunk.Lane.Together && len(traces) > 1
 	}
@@ -90,6 +101,9 @@ func (s *Stream) Plain(ctx context.Context, script runners.Script, patience time
 	if failure, ok := errors.AsType[batch.Failure](err); ok {
 		traces[0].End, traces[0].Detail, err = failure.End, failure.Detail, nil
 	}
+	if quit, ok := errors.AsType[Quit](err); ok {
+		traces[0].Status, traces[0].Detail, err = quit.Status, quit.Said, nil
+	}
 	return traces[0], err
 }
 
@@ -101,11 +115,12 @@ func (s *Stream) read(ctx context.Context, scripts []runners.Script, patience ti
 		}
 	}()
 	defer context.AfterFunc(ctx, func() { s.End(ctx.Err()) })()
-	watchdog := time.AfterFunc(patience, func() { s.End(batch.Hang) })
+	watchdog := time.AfterFunc(s.Startup+patience, s.giveUp)
 	defer watchdog.Stop()
 
 	traces = make([]program.Trace, len(scripts))
-	begun, waits := 0, 0
+	begun := 0
+	var excused waits
 	var noise child.Quote
 	for s.lines.Scan() {
 		other, record, found := strings.Cut(s.lines.Text(), mark)
@@ -121,11 +136,10 @@ func (s *Stream) read(ctx context.Context, scripts []runners.Script, patience ti
 		case "begin":
 			begun++
 			watchdog.Reset(patience)
-		case "wait":
+		case "wait", "sleep":
 			delay, _ := strconv.Atoi(rest)
-			waits++
-			if wait := time.Duration(delay) * time.Millisecond; batch.Excused(waits, wait) {
-				watchdog.Reset(patience + wait)
+			if excused.add(kind, time.Duration(delay)*time.Millisecond) {
+				watchdog.Reset(patience + excused.left())
 			}
 		case "prelude":
 			return traces, fmt.Errorf("prelude: %s", unquote(rest))
@@ -141,7 +155,7 @@ func (s *Stream) read(ctx context.Context, scripts []runners.Script, patience ti
 	}
 	if quit, ok := errors.AsType[Quit](err); ok || err == nil {
 		if begun == len(scripts) {
-			return traces, nil
+			return traces, err
 		}
 		err = batch.Failure{End: program.Crashed, Detail: cmp.Or(quit.Said, "the engine ended without running the script")}
 	}
@@ -151,6 +165,38 @@ func (s *Stream) read(ctx context.Context, scripts []runners.Script, patience ti
 	}
 	return traces, err
 }
+
+func (s *Stream) giveUp() {
+	hang := batch.Hang
+	if s.Said != nil {
+		hang.Detail = s.Said.Explain(hang)
+	}
+	s.End(hang)
+}
+
+// A waits holds until when a program may rightly be silent.
+type waits struct {
+	count          int
+	timers, sleeps time.Time
+}
+
+// add notes a record, and reports whether it earns more patience. A wait speaks for all
+// of the live timers, and a sleep for itself alone.
+func (w *waits) add(kind string, delay time.Duration) bool {
+	w.count++
+	if !batch.Excused(w.count, delay) {
+		return false
+	}
+	end := time.Now().Add(delay)
+	if kind == "wait" {
+		w.timers = end
+	} else if end.After(w.sleeps) {
+		w.sleeps = end
+	}
+	return true
+}
+
+func (w *waits) left() time.Duration { return max(time.Until(w.timers), time.Until(w.sleeps), 0) }
 
 // addLine takes the fields of a line record: index, microseconds and text.
 func addLine(traces []program.Trace, scripts []runners.Script, fields string) error {

@@ -2,8 +2,9 @@
 // and nothing else. The order of timers remains the shell's own.
 function supplyTimeouts(global, bareTimer) {
   const { apply } = Reflect;
+  const { min, max } = Math;
   const slice = 250; // how long a cleared timer can keep the shell running
-  const live = new Set();
+  const live = unpatchable(new Set());
   let last = 0;
   global.clearTimeout = (id) => { live.delete(id); };
   global.setTimeout = (callback, delay, ...args) => {
@@ -15,8 +16,8 @@ function supplyTimeouts(global, bareTimer) {
       } catch (uncaught) {
         // It ends one callback, and not the event loop.
       }
-    }, Math.min(left, slice));
-    wait(Math.max(delay | 0, 0));
+    }, min(left, slice));
+    wait(max(delay | 0, 0));
     live.add(id);
     return id;
   };

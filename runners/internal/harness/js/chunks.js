@@ -14,8 +14,8 @@ function createChunkHarness(global, host, config) {
   // snapshot returns a function that deletes the keys that list finds to be new, and
   // restores the named properties.
   function snapshot(object, list, names) {
-    const known = new Set(list(object));
-    const saved = names.map((name) => getOwnPropertyDescriptor(object, name));
+    const known = unpatchable(new Set(list(object)));
+    const saved = names.map((name) => getOwnPropertyDescriptor(object, name)).map((each) => each && Object.setPrototypeOf(each, null));
     return () => {
       const now = list(object);
       for (let i = 0; i < now.length; i++) if (!known.has(now[i])) deleteProperty(object, now[i]);

@@ -8,5 +8,5 @@ function supplyPerformance(global) {
 // clockOf returns the clock that programs see now, which a prelude may have faked.
 function clockOf(global) {
   const owner = global.performance;
-  return owner.now ? owner.now.bind(owner) : () => NaN;
+  return owner.now ? owner.now.bind(owner) : () => 0 / 0;
 }

@@ -1,5 +1,6 @@
-// formatter returns the function that gives the printed form of console.log's
-// arguments. It takes what it needs now, before anything can be patched.
+// formatter returns format, which gives the printed form of console.log's arguments,
+// and notePolyfill, to call after a prelude. It takes what it needs now, before
+// anything can be patched.
 function formatter(global) {
   const { apply, getOwnPropertyDescriptor } = Reflect;
   const { keys, is } = Object;
@@ -9,6 +10,7 @@ function formatter(global) {
   const promises = Promise.prototype, errors = Error.prototype, maps = Map.prototype, sets = Set.prototype;
   const eachOfMap = maps.forEach, eachOfSet = sets.forEach;
   const domExceptions = global.DOMException && global.DOMException.prototype;
+  let polyfilled;
   const maxLevel = 4;
   // Each engine words the messages of these in its own way.
   const nameOnly = {
@@ -53,15 +55,17 @@ function formatter(global) {
     if (typeof value === 'string') return level === 1 ? value : "'" + value + "'";
     if (typeof value === 'function') return '[Function]';
     if (typeof value !== 'object' || value === null) return is(value, -0) ? '-0' : toText(value);
-    if (inherits(value, promises) || inherits(value, global.Promise && global.Promise.prototype)) return '[Promise]';
+    if (inherits(value, promises) || inherits(value, polyfilled)) return '[Promise]';
     if (inherits(value, errors)) return showError(value);
     if (level > maxLevel) return isArray(value) ? '[Array]' : '[Object]';
     return showCollection(value, level + 1);
   }
 
-  return function format() {
+  function format() {
     let text = '';
     for (let i = 0; i < arguments.length; i++) text += (i === 0 ? '' : ' ') + show(arguments[i], 1);
     return text;
-  };
+  }
+
+  return { format, notePolyfill() { polyfilled = global.Promise && global.Promise.prototype; } };
 }

@@ -7,13 +7,15 @@
 // and may have:
 //   done()                   says that the host's user waits for the end of the records
 //   enter(job, silence)      says which program has the realm to itself, if any
+//   builtin(name)            returns one of Node's modules, if there is such a one
 //   relay(log)               returns what programs get in place of log
 function createHarness(global, host, config) {
   const { apply, getOwnPropertyDescriptor, defineProperty } = Reflect;
   const { stringify } = JSON;
   const { round } = Math;
   const { keys } = Object;
-  const format = formatter(global);
+  const { format, notePolyfill } = formatter(global);
+  Object.setPrototypeOf(host, null); // what it lacks must not come from a patch
   const record = (text) => host.write(config.mark + text);
   const enter = host.enter || (() => {});
 
@@ -22,13 +24,18 @@ function createHarness(global, host, config) {
     const { fetch } = global;
     global.fetch = (url, init) => fetch('data:application/json,' + config.response, init);
   }
+  const compare = config.survey && surveyBuiltins(global);
+  let replaced = [];
   try {
-    if (config.prelude) (0, eval)(config.prelude);
+    if (config.prelude) (0, global.eval)(config.prelude);
+    if (global[config.drain] && !host.task) throw new Error(config.drain + ' needs an engine with a setTimeout of its own');
+    if (compare) replaced = compare();
   } catch (error) {
     record('prelude ' + stringify(String(error)));
   }
+  notePolyfill();
   const clock = clockOf(global);
-  const drain = global[config.drain];
+  const drain = host.task && global[config.drain];
   let chunks = 0;
 
   // begin starts a trace. It returns the console that prints to it, until the chunk
@@ -69,14 +76,19 @@ function createHarness(global, host, config) {
   }
 
   // adopt makes the global console that of a plain script, which runs next. It
-  // returns the function to call once that script has run or is about to.
+  // returns the function to call once that script has run or is about to. In a survey
+  // it first prints what the prelude replaced.
   function adopt(job) {
-    if (!config.embedded) announceWaits(global, (delay) => record('wait ' + delay));
+    if (!config.embedded && !job.virtual) {
+      announceWaits(global, (delay) => record('wait ' + delay));
+      announceSleeps(global, config.timerModules && host.builtin, (delay) => record('sleep ' + delay));
+    }
     enter(job, null);
     const console = Object.create(global.console || null), printers = begin(0).console;
     keys(printers).forEach((name) => defineProperty(console, name, getOwnPropertyDescriptor(printers, name)));
     defineProperty(global, 'console', { value: console, writable: true, configurable: true });
     if (config.host === 'web') global.alert = console.log;
+    replaced.forEach((name) => console.log(name));
     return () => { if (host.done || drain) settle(job, finish); };
   }
 

@@ -5,10 +5,12 @@ function servePage(global, config) {
   const { stringify } = JSON;
   const { open, send } = XMLHttpRequest.prototype;
   const { addEventListener } = EventTarget.prototype;
+  const { stopImmediatePropagation, preventDefault } = Event.prototype;
+  const textOf = getterOf(XMLHttpRequest, 'responseText'), reasonOf = getterOf(PromiseRejectionEvent, 'reason');
 
   function request(path, then, body) {
     const exchange = new XMLHttpRequest();
-    apply(addEventListener, exchange, ['load', () => then(exchange.responseText)]);
+    apply(addEventListener, exchange, ['load', () => then(textOf(exchange))]);
     apply(open, exchange, ['POST', path]);
     apply(send, exchange, [body]);
   }
@@ -30,7 +32,7 @@ function servePage(global, config) {
   }
 
   // A message starts at timer nesting depth zero.
-  const tasks = [], { port1, port2 } = new MessageChannel();
+  const tasks = createQueue(), { port1, port2 } = new MessageChannel();
   const post = port2.postMessage.bind(port2, 0);
   port1.onmessage = () => tasks.shift()();
   const task = (fn) => { tasks.push(fn); post(); };
@@ -39,9 +41,9 @@ function servePage(global, config) {
   const marker = {}, reject = async () => { throw marker; };
   let afterMarker;
   apply(addEventListener, global, ['unhandledrejection', (event) => {
-    if (event.reason !== marker) return;
-    event.stopImmediatePropagation();
-    event.preventDefault();
+    if (reasonOf(event) !== marker) return;
+    apply(stopImmediatePropagation, event, []);
+    apply(preventDefault, event, []);
     task(afterMarker);
   }, true]);
   const afterRejections = (fn) => task(() => { afterMarker = fn; reject(); });
@@ -64,7 +66,12 @@ function servePage(global, config) {
 
   const click = clicker(global, request);
   function whenIdle(job, then) {
-    const next = () => (job.clicks && job.clicks.length > 0 ? click(job.clicks.shift(), () => whenIdle(job, then)) : then());
+    const next = () => {
+      const made = job.clicksMade || 0;
+      if (!job.clicks || made === job.clicks.length) return then();
+      job.clicksMade = made + 1;
+      click(job.clicks[made], () => whenIdle(job, then));
+    };
     waiter = { turn: job.flushRejections ? afterRejections : task, then: next };
     poll();
   }
@@ -81,6 +88,7 @@ function servePage(global, config) {
   // load runs the server's program as a script element.
   function load(job, type) {
     const script = Object.assign(document.createElement('script'), { type, src: '/program.js' });
+    Object.setPrototypeOf(job, null);
     config.buffer = 0;
     apply(addEventListener, script, ['load', harness.adopt(job)]);
     document.head.append(script);
@@ -100,4 +108,11 @@ function servePage(global, config) {
   }, config);
   // The server reads no records before it has sent a command.
   request('/next', obey);
+}
+
+// getterOf returns a function that reads an attribute of the interface, past any patch.
+function getterOf(Interface, name) {
+  const { apply } = Reflect;
+  const { get } = Object.getOwnPropertyDescriptor(Interface.prototype, name);
+  return (object) => apply(get, object, []);
 }

@@ -4,7 +4,7 @@ function shellHost(global, bareTimer) {
   if (bareTimer) supplyTimeouts(global, bareTimer);
   const { console, setTimeout } = global;
   const write = console && console.log ? console.log.bind(console) : global.print;
-  const task = setTimeout ? (fn) => { setTimeout(fn, 0); } : (fn) => fn();
+  const task = setTimeout && ((fn) => { setTimeout(fn, 0); });
   return { write, task, whenIdle: (job, fn) => task(fn) };
 }
 
@@ -16,7 +16,7 @@ function embeddedHost(global) {
   const host = shellHost(global, null);
   const blank = host.write.bind(undefined, '');
   if (global.Proxy && blank() === undefined) {
-    host.relay = (log) => new Proxy(log, Object.defineProperty({}, 'apply', { get: blank }));
+    host.relay = (log) => new Proxy(log, Object.defineProperty({ __proto__: null }, 'apply', { get: blank }));
   }
   return host;
 }

@@ -3,8 +3,7 @@
 // set or has run, and changed(0) when one is done with.
 function watchTimers(global, changed) {
   const { apply } = Reflect;
-  const { slice } = Array.prototype;
-  const live = new Map();
+  const live = unpatchable(new Map());
   const wrap = (name, wrapper) => {
     const original = global[name];
     if (typeof original === 'function') global[name] = Object.defineProperties(wrapper(original), symbolsOf(original));
@@ -13,11 +12,12 @@ function watchTimers(global, changed) {
   const symbolsOf = (original) => Object.getOwnPropertySymbols(original).reduce(
     (found, symbol) => ((found[symbol] = Object.getOwnPropertyDescriptor(original, symbol)), found), {});
 
+  const list = (...items) => items;
   const setter = (repeats) => (set) => function (callback, delay) {
     if (typeof callback !== 'function') return apply(set, this, arguments);
     // Coercing an object would call the program's valueOf once too often.
     const wait = typeof delay === 'number' || typeof delay === 'string' ? delay | 0 : 0;
-    const args = apply(slice, arguments, []);
+    const args = apply(list, undefined, arguments);
     let handle;
     args[0] = function () {
       const wasLive = repeats ? live.has(handle) : live.delete(handle);

@@ -1,0 +1,55 @@
+/**
+ * Tells expect the delay of each wait that does not go through the global setTimeout
+ * or setInterval. The wrappers pass everything on, and add no job or task.
+ * @param {Record<string, any>} global
+ * @param {((name: string) => any) | undefined} builtin loads one of Node's modules
+ * @param {(delay: number) => void} expect
+ */
+function announceSleeps(global, builtin, expect) {
+  const { apply, defineProperty, getPrototypeOf } = Reflect;
+  const { defineProperties, getOwnPropertyDescriptors } = Object;
+
+  /** @param {unknown} delay */
+  function announce(delay) {
+    // Coercing an object would call the program's valueOf once too often.
+    if (typeof delay === 'number' || typeof delay === 'string') expect(+delay | 0);
+  }
+
+  /**
+   * @param {any} owner
+   * @param {string} name
+   * @param {(args: any[], result: any) => void} called
+   */
+  function observe(owner, name, called) {
+    const original = owner && owner[name];
+    if (typeof original !== 'function') return;
+    const wrapper = {
+      /** @param {any[]} args */
+      call(...args) {
+        const result = apply(original, this, args);
+        called(args, result);
+        return result;
+      },
+    }.call;
+    defineProperty(owner, name, { value: defineProperties(wrapper, getOwnPropertyDescriptors(original)), writable: true, configurable: true });
+  }
+
+  observe(global.AbortSignal, 'timeout', (args) => announce(args[0]));
+  observe(global.scheduler, 'postTask', (args) => announce(args[1] && args[1].delay));
+  if (!builtin) return;
+
+  const timers = builtin('timers');
+  // These are the global functions, which are watched already.
+  for (const name of ['setTimeout', 'setInterval', 'clearTimeout', 'clearInterval']) {
+    defineProperty(timers, name, { value: global[name] });
+  }
+  const promises = builtin('timers/promises');
+  if (promises) {
+    observe(promises, 'setTimeout', (args) => announce(args[0]));
+    observe(promises, 'setInterval', (args, ticks) => observe(ticks, 'next', () => announce(args[0])));
+    observe(promises.scheduler && getPrototypeOf(promises.scheduler), 'wait', (args) => announce(args[0]));
+  }
+  // A module's imports were bound before it began.
+  const { syncBuiltinESMExports } = builtin('module');
+  if (syncBuiltinESMExports) syncBuiltinESMExports();
+}
