@@ -7,8 +7,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/loopcheck/loopcheck/internal/child"
 	"github.com/loopcheck/loopcheck/program"
-	"github.com/loopcheck/loopcheck/runners/internal/child"
 )
 
 // A Runner runs scripts on one engine. Its methods are safe for concurrent use.
@@ -66,6 +66,9 @@ type Script struct {
 	// Alone has Run give the script a fresh realm, as a plain script. It is for a user's
 	// file, which may reach the global object or a builtin in ways that Uses does not show.
 	Alone bool
+	// Exclusive keeps other scripts out of the event loop while this one runs, in a realm
+	// that may be kept.
+	Exclusive bool
 	// Waits is how long the program rightly waits for its timers, where that is known. The
 	// runner adds it to its patience, whichever API the program waits through.
 	Waits time.Duration

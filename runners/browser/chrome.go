@@ -20,10 +20,10 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
+	"github.com/loopcheck/loopcheck/internal/child"
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
-	"github.com/loopcheck/loopcheck/runners/internal/child"
 	"github.com/loopcheck/loopcheck/runners/internal/harness"
 )
 

@@ -14,10 +14,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/loopcheck/loopcheck/internal/child"
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
-	"github.com/loopcheck/loopcheck/runners/internal/child"
 	"github.com/loopcheck/loopcheck/runners/internal/harness"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/loopcheck/loopcheck/internal/child"
 	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
-	"github.com/loopcheck/loopcheck/runners/internal/child"
 )
 
 // startPatience bounds the start of a browser, and the loading of a page. Those take much

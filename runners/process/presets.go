@@ -9,10 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/loopcheck/loopcheck/internal/child"
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
-	"github.com/loopcheck/loopcheck/runners/internal/child"
 	"github.com/loopcheck/loopcheck/runners/internal/harness"
 )
 

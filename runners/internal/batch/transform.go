@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/loopcheck/loopcheck/runners/internal/child"
+	"github.com/loopcheck/loopcheck/internal/child"
 )
 
 // A transformer's limits, each with what a byte of input adds to it.

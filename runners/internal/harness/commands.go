@@ -14,7 +14,7 @@ const exclusive = program.Patches | program.Errors | program.Rejections | progra
 
 // Exclusive reports whether the script must have its realm to itself while it runs.
 func Exclusive(script runners.Script) bool {
-	return script.Uses.Has(exclusive) || len(script.Setup.Clicks) > 0
+	return script.Exclusive || script.Uses.Has(exclusive) || len(script.Setup.Clicks) > 0
 }
 
 // Load returns the command that has a page replay the script that its server holds,

@@ -54,7 +54,7 @@ func Helpers() string {
   clock: () => clockOf(global),
   supplyPerformance: () => supplyPerformance(global),
   announceWaits: (expect) => announceWaits(global, expect),
-})`, "collections", "timers")
+})`, "collections", "disguise", "timers")
 }
 
 // Surveyor returns an expression that notes the builtins. Its value is a function that
@@ -65,7 +65,7 @@ func Surveyor() string { return link("surveyBuiltins(global)", "survey") }
 // first prints what the prelude replaced.
 func Page(prelude string, survey bool) string {
 	return link(fmt.Sprintf("servePage(global, %v)", config{Host: program.Web, Prelude: prelude, Survey: survey}),
-		"harness", "collections", "chunks", "timers", "sleeps", "survey", "activity", "document", "page")
+		"harness", "collections", "chunks", "disguise", "timers", "sleeps", "survey", "activity", "document", "page")
 }
 
 // Server returns the script of a Node process that serves chunks.

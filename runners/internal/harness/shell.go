@@ -42,7 +42,7 @@ func (s Shell) Plain(script runners.Script) string {
 		files = append(files, "survey")
 	}
 	if !s.Embedded {
-		files = append(files, "timers", "sleeps")
+		files = append(files, "disguise", "timers", "sleeps")
 	}
 	settings := config{TimerModules: timerModules.MatchString(script.Source)}
 	start := s.harness(settings, "createHarness", "nodeHost", files...) + ".adopt({})();\n"

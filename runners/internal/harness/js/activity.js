@@ -41,7 +41,7 @@ function watchActivity(global, request, changed) {
   function around(object, name, wrapper) {
     const original = object[name];
     if (!original) return;
-    object[name] = function (...args) { return wrapper((given = args) => apply(original, this, given), args, this); };
+    object[name] = disguise(function (...args) { return wrapper((given = args) => apply(original, this, given), args, this); }, original);
   }
 
   function releasing(release, callback) {

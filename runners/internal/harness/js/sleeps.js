@@ -7,12 +7,27 @@
  */
 function announceSleeps(global, builtin, expect) {
   const { apply, defineProperty, getPrototypeOf } = Reflect;
-  const { defineProperties, getOwnPropertyDescriptors } = Object;
 
   /** @param {unknown} delay */
   function announce(delay) {
     // Coercing an object would call the program's valueOf once too often.
     if (typeof delay === 'number' || typeof delay === 'string') expect(+delay | 0);
+  }
+
+  /**
+   * @param {(...args: any[]) => any} original
+   * @param {(args: any[], result: any) => void} called
+   */
+  function observed(original, called) {
+    const { method } = {
+      /** @param {any[]} args */
+      method(...args) {
+        const result = apply(original, this, args);
+        called(args, result);
+        return result;
+      },
+    };
+    return method;
   }
 
   /**
@@ -22,16 +37,7 @@ function announceSleeps(global, builtin, expect) {
    */
   function observe(owner, name, called) {
     const original = owner && owner[name];
-    if (typeof original !== 'function') return;
-    const wrapper = {
-      /** @param {any[]} args */
-      call(...args) {
-        const result = apply(original, this, args);
-        called(args, result);
-        return result;
-      },
-    }.call;
-    defineProperty(owner, name, { value: defineProperties(wrapper, getOwnPropertyDescriptors(original)), writable: true, configurable: true });
+    if (typeof original === 'function') defineProperty(owner, name, { value: disguise(observed(original, called), original) });
   }
 
   observe(global.AbortSignal, 'timeout', (args) => announce(args[0]));
@@ -46,7 +52,10 @@ function announceSleeps(global, builtin, expect) {
   const promises = builtin('timers/promises');
   if (promises) {
     observe(promises, 'setTimeout', (args) => announce(args[0]));
-    observe(promises, 'setInterval', (args, ticks) => observe(ticks, 'next', () => announce(args[0])));
+    observe(promises, 'setInterval', (args, ticks) => {
+      const next = { __proto__: null, value: observed(ticks.next, () => announce(args[0])), writable: true, configurable: true };
+      defineProperty(ticks, 'next', next);
+    });
     observe(promises.scheduler && getPrototypeOf(promises.scheduler), 'wait', (args) => announce(args[0]));
   }
   // A module's imports were bound before it began.

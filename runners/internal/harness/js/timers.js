@@ -6,11 +6,8 @@ function watchTimers(global, changed) {
   const live = unpatchable(new Map());
   const wrap = (name, wrapper) => {
     const original = global[name];
-    if (typeof original === 'function') global[name] = Object.defineProperties(wrapper(original), symbolsOf(original));
+    if (typeof original === 'function') global[name] = disguise(wrapper(original), original);
   };
-  // Node's util.promisify looks for a symbol on setTimeout.
-  const symbolsOf = (original) => Object.getOwnPropertySymbols(original).reduce(
-    (found, symbol) => ((found[symbol] = Object.getOwnPropertyDescriptor(original, symbol)), found), {});
 
   const list = (...items) => items;
   const setter = (repeats) => (set) => function (callback, delay) {
