@@ -30,7 +30,7 @@ type launcher func(ctx context.Context, dir string) (instance, error)
 func newEngine(ctx context.Context, lane func(runners.Script) batch.Lane, batches, replays launcher) (*engine, instance, error) {
 	e := &engine{lane: lane, batches: newKeeper(batches), replays: newKeeper(replays)}
 	e.Pool = harness.NewPool(func(ctx context.Context, lane batch.Lane) (*harness.Realm, error) {
-		return e.open(ctx, e.batches, lane, e.script, "")
+		return e.open(ctx, e.batches, lane, e.script, runners.Script{})
 	})
 	browser, err := e.batches.get(ctx)
 	if err != nil {
@@ -65,7 +65,7 @@ func (e *engine) plain(ctx context.Context, from *keeper, pageScript string, scr
 	if lane.Virtual {
 		script.Waits = 0
 	}
-	page, err := e.open(ctx, from, lane, pageScript, script.Source)
+	page, err := e.open(ctx, from, lane, pageScript, script)
 	if failure, ok := errors.AsType[batch.Failure](err); ok {
 		return program.Trace{End: failure.End, Detail: failure.Detail}, nil
 	} else if err != nil {
@@ -83,18 +83,18 @@ func (e *engine) Close() error {
 }
 
 // open returns a page whose harness waits for a command.
-func (e *engine) open(ctx context.Context, from *keeper, lane batch.Lane, pageScript, source string) (*harness.Realm, error) {
+func (e *engine) open(ctx context.Context, from *keeper, lane batch.Lane, pageScript string, script runners.Script) (*harness.Realm, error) {
 	browser, err := from.get(ctx)
 	if err != nil {
 		return nil, err
 	}
-	site, err := newSite(pageScript, source)
+	site, err := newSite(pageScript, script)
 	if err != nil {
 		return nil, err
 	}
 	defer context.AfterFunc(ctx, func() { site.stream.End(ctx.Err()) })()
 	notLoaded := batch.Failure{End: program.Hung, Detail: "the page did not load, or its prelude does not end"}
-	defer time.AfterFunc(startPatience(), func() { site.stream.End(notLoaded) }).Stop()
+	defer time.AfterFunc(batch.Stretch(startPatience), func() { site.stream.End(notLoaded) }).Stop()
 	hide, err := browser.show(site, lane)
 	if err != nil {
 		site.stream.End(crash(fmt.Sprint("the browser cannot open a page: ", err)))

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"runtime"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -14,15 +13,8 @@ import (
 	"github.com/loopcheck/loopcheck/runners/internal/batch"
 )
 
-// startPatience bounds the start of a browser, and the loading of a page. Those take much
-// work, so the bound grows with the load, where /proc tells that.
-func startPatience() time.Duration {
-	const usual, longest = 12 * time.Second, time.Minute
-	var load float64
-	text, _ := os.ReadFile("/proc/loadavg")
-	_, _ = fmt.Sscan(string(text), &load) // without the file it stays zero
-	return min(time.Duration(max(load/float64(runtime.NumCPU()), 1)*float64(usual)), longest)
-}
+// startPatience bounds the start of a browser, and the loading of a page.
+const startPatience = 12 * time.Second
 
 // An instance is a running browser.
 type instance interface {
@@ -54,7 +46,7 @@ func (k *keeper) get(ctx context.Context) (instance, error) {
 	if k.current != nil && k.current.alive() {
 		return k.current, nil
 	}
-	patience := startPatience()
+	patience := batch.Stretch(startPatience)
 	starting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	err := k.restart(starting)

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -9,13 +10,16 @@ import (
 	"time"
 
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/internal/harness"
 )
 
 const (
 	// pageText is not displayed, which saves the work of laying it out and painting it.
 	pageText = `<!doctype html><html><head><link rel="icon" href="data:,"><style>html { display: none }</style>` +
-		`<script defer src="/harness.js"></script></head><body></body></html>`
+		`<script defer src="/harness.js"></script>%s</head><body></body></html>`
+	// loadingScript keeps a page from having loaded, until the server lets it through.
+	loadingScript = `<script defer src="/loading.js"></script>`
 	// contentPolicy keeps a program's requests on its own site.
 	contentPolicy = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; form-action 'none'"
 )
@@ -33,13 +37,19 @@ type site struct {
 	close func()
 }
 
-func newSite(script, source string) (*site, error) {
+// newSite serves the harness's script, and the program for it to replay if there is one.
+func newSite(script string, replayed runners.Script) (*site, error) {
 	s := &site{stream: harness.NewStream(), ready: make(chan struct{}), commands: make(chan string, 1)}
 	markReady := sync.OnceFunc(func() { close(s.ready) })
 	routes := http.NewServeMux()
-	routes.Handle("GET /{$}", text("text/html", pageText))
+	var delay string
+	if replayed.Setup.BeforeLoad {
+		delay = loadingScript
+		s.holdLoading(routes)
+	}
+	routes.Handle("GET /{$}", text("text/html", fmt.Sprintf(pageText, delay)))
 	routes.Handle("GET /harness.js", text("text/javascript", script))
-	routes.Handle("GET /program.js", text("text/javascript", source))
+	routes.Handle("GET /program.js", text("text/javascript", replayed.Source))
 	routes.Handle("/response", text("application/json", program.ResponseBody))
 	output := func(_ http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(s.stream, r.Body) // the stream's reader learns of a page that died
@@ -70,6 +80,20 @@ func newSite(script, source string) (*site, error) {
 	}))
 	s.url, s.close = url, func() { s.stream.End(nil); stop() }
 	return s, err
+}
+
+// holdLoading answers for the loading script once the page says that the program has run.
+func (s *site) holdLoading(routes *http.ServeMux) {
+	loaded := make(chan struct{})
+	markLoaded := sync.OnceFunc(func() { close(loaded) })
+	routes.HandleFunc("POST /loaded", func(http.ResponseWriter, *http.Request) { markLoaded() })
+	routes.HandleFunc("GET /loading.js", func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-loaded:
+			text("text/javascript", "")(w, r)
+		case <-r.Context().Done():
+		}
+	})
 }
 
 func (s *site) send(command string) { s.commands <- command }

@@ -8,10 +8,12 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/loopcheck/loopcheck/runners"
 )
 
 func TestARequestThatIsCutOffDoesNotWaitForACommand(t *testing.T) {
-	s, err := newSite("", "")
+	s, err := newSite("", runners.Script{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,6 +3,7 @@ package engines_test
 import (
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners"
@@ -17,7 +18,8 @@ const (
 	printed   = "end [ 1, { a: -0 } ]"
 )
 
-// spy replaces every method of the language's builtins by one that notes the call.
+// spy replaces every method of the language's builtins by one that notes the call. It
+// spares pop, which Node's own timers call.
 const spy = `const { apply, ownKeys, getOwnPropertyDescriptor } = Reflect, later = setTimeout, cancel = clearTimeout;
 let called = '';
 const classes = [Array, Object, Function, Map, Set, String, Promise];
@@ -25,7 +27,7 @@ const owners = [Math, JSON, Reflect, Object.getPrototypeOf([].values()), ...clas
 const keys = owners.map((owner) => ownKeys(owner));
 for (let i = 0; i < owners.length; i++) for (let j = 0; j < keys[i].length; j++) {
   const key = keys[i][j], original = getOwnPropertyDescriptor(owners[i], key).value;
-  if (typeof original !== 'function' || key === 'constructor' || key === 'prototype') continue;
+  if (typeof original !== 'function' || key === 'constructor' || key === 'prototype' || key === 'pop') continue;
   owners[i][key] = function () { called += typeof key === 'string' ? ' ' + key : ' symbol'; return apply(original, this, arguments); };
 }
 console.log([1, { a: 2 }]);
@@ -65,8 +67,8 @@ func TestAProgramCannotReachTheHarness(t *testing.T) {
 			alone("alias", "const p = Promise.prototype; p.left = left = 1;"+lastWords, printed),
 			alone("witness", "console.log(typeof Promise.prototype.left, typeof left);", "undefined undefined"),
 		}
-		// The timers of Node 10 call the builtins themselves.
-		if name != "node10" {
+		// The timers of Node 10 call more builtins, and so does the console that a command prints with.
+		if name != "node10" && name != "exec" {
 			list = append(list, alone("spy", spy, "[ 1, { a: 2 } ]", "called:"))
 		}
 		checkAll(t, runner, list...)
@@ -78,6 +80,9 @@ func TestAPageRunsAFileAsAPlainScript(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			checkAll(t, enginetest.Open(t, name),
 				alone("globals", "var v = 1; window.console.log(window.v, setTimeout.name, fetch.length);", "1 setTimeout 1"),
+				newSample(t, "loading", `addEventListener('load', () => setTimeout(() => console.log('load'), 5));
+document.addEventListener('DOMContentLoaded', () => console.log('ready'));
+console.log('script');`, "script\nready\nload"),
 				alone("sources", `Array.prototype.push = Array.prototype.shift = Array.prototype[Symbol.iterator] = Map.prototype.get = Set.prototype.add = () => console.log('patch');
 const channel = new MessageChannel();
 channel.port1.onmessage = () => requestAnimationFrame(() => fetch('/').then((answer) => answer.text()).then(() => postMessage(1, '*')));
@@ -103,27 +108,28 @@ func TestAnExceptionReachesTheEngine(t *testing.T) {
 	}
 }
 
-// Each wait outlasts the patience of a hasty replay.
+// Each wait outlasts the patience of a replay.
 func TestEveryWaitExtendsAReplay(t *testing.T) {
 	t.Parallel()
 	const done = "() => console.log('done')"
 	for name, scripts := range map[string][]runners.Script{
 		"node26": {
-			{Source: "require('timers/promises').setTimeout(1600).then(" + done + ");"},
-			{Source: "require('node:timers/promises').scheduler.wait(1600).then(" + done + ");"},
-			{Source: "require('timers/promises').setInterval(1600, 0, { signal: AbortSignal.timeout(1700) }).next().then(" + done + ");"},
-			{Source: "require('timers').setTimeout(" + done + ", 1600);"},
-			{Source: "require('util').promisify(setTimeout)(1600).then(" + done + ");"},
-			{Source: "import { setTimeout } from 'timers/promises'; setTimeout(1600).then(" + done + ");", Setup: program.Setup{Module: true}},
-			{Source: "setTimeout(" + done + ", { valueOf: () => 1600 });", Waits: 1600 * 1e6},
+			{Source: "require('timers/promises').setTimeout(10500).then(" + done + ");"},
+			{Source: "require('node:timers/promises').scheduler.wait(10500).then(" + done + ");"},
+			{Source: "require('timers/promises').setInterval(10500, 0, { signal: AbortSignal.timeout(10600) }).next().then(" + done + ");"},
+			{Source: "require('timers').setTimeout(" + done + ", 10500);"},
+			{Source: "require('util').promisify(setTimeout)(10500).then(" + done + ");"},
+			{Source: "import { setTimeout } from 'timers/promises'; setTimeout(10500).then(" + done + ");", Setup: program.Setup{Module: true}},
+			{Source: "setTimeout(" + done + ", { valueOf: () => 10500 });", Waits: 11 * time.Second},
 		},
-		"chrome": {{Source: "AbortSignal.timeout(1600).onabort = " + done + ";"}},
+		"chrome": {{Source: "AbortSignal.timeout(10500).onabort = " + done + ";"}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			runner := enginetest.Open(t, name)
 			var list []sample
 			for _, script := range scripts {
-				script.Alone, script.RealClock, script.Hasty = true, true, true
+				script.Alone, script.RealClock = true, true
 				list = append(list, sample{script.Source, script, []string{"done"}})
 			}
 			checkAll(t, runner, list...)

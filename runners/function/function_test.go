@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 
@@ -92,7 +93,10 @@ func TestFaults(t *testing.T) {
 		}, runners.Options{})
 		traces := enginetest.Run(t, runner, "console.log('panic');", "console.log('fail');", "console.log('hang');", "console.log('good');")
 		enginetest.Expect(t, traces[0], program.Crashed)
-		enginetest.Expect(t, traces[1], program.Crashed, "fail")
+		enginetest.Expect(t, traces[1], program.Idle, "fail")
+		if traces[1].Status != 1 {
+			t.Errorf("an error gave status %d", traces[1].Status)
+		}
 		enginetest.Expect(t, traces[2], program.Hung)
 		enginetest.Expect(t, traces[3], program.Idle, "good")
 		if !strings.Contains(traces[0].Detail, "own words") || !strings.Contains(traces[1].Detail, "own words") {
@@ -103,12 +107,12 @@ func TestFaults(t *testing.T) {
 
 func TestEveryFeatureHasAProbe(t *testing.T) {
 	for feature := range (program.Web.Features() | program.Node.Features()).Each() {
-		probed := false
+		var probed atomic.Bool
 		runner := open(t, func(script string) (string, error) {
-			probed = strings.Contains(script, "'present'")
+			probed.CompareAndSwap(false, strings.Contains(script, "'present'"))
 			return withoutTimers(script)
 		}, runners.Options{})
-		if _, err := runners.Probe(t.Context(), runner, feature); err != nil || !probed && feature != program.Modules {
+		if _, err := runners.Probe(t.Context(), runner, feature); err != nil || !probed.Load() && feature != program.Modules {
 			t.Errorf("%v has no probe: %v", feature, err)
 		}
 	}

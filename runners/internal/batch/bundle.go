@@ -14,7 +14,9 @@ const Drain = "loopcheckDrain"
 const Define = "loopcheckDefine"
 
 // bundles reports whether the script may be run as the body of a function.
-func bundles(script runners.Script) bool { return !script.Setup.Module && !script.Alone }
+func bundles(script runners.Script) bool {
+	return !script.Setup.Module && !script.Setup.BeforeLoad && !script.Alone
+}
 
 // bundle writes the chosen scripts as one, which is parsed and transformed much
 // faster than they would be apart.

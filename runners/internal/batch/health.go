@@ -69,7 +69,7 @@ func (r *Runner) tryEmpty(ctx context.Context) (stalled bool, err error) {
 		trace, err := r.engine.Replay(ctx, Empty)
 		took := time.Since(start)
 		hung := trace.End == program.Hung
-		onTime := took >= ReplayPatience && took < ReplayPatience+r.health.usual+time.Second
+		onTime := took >= ReplayPatience && took < Stretch(ReplayPatience+r.health.usual)+time.Second
 		switch {
 		case err != nil || ctx.Err() != nil:
 			return false, errors.Join(err, ctx.Err())

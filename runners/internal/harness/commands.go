@@ -25,7 +25,7 @@ func Load(script runners.Script, virtual bool) string {
 		kind = "module"
 	}
 	job := jobOf(0, script)
-	job.Virtual = virtual
+	job.Virtual, job.BeforeLoad = virtual, script.Setup.BeforeLoad
 	return fmt.Sprintf("load(%s, %q);", literal(job), kind)
 }
 
@@ -53,6 +53,8 @@ type job struct {
 	Untidy          bool `json:"untidy,omitempty"`
 	// Virtual says that waits take no time, and so earn no patience.
 	Virtual bool `json:"virtual,omitempty"`
+	// BeforeLoad says that the page goes on loading until it posts to /loaded.
+	BeforeLoad bool `json:"beforeLoad,omitempty"`
 }
 
 func jobOf(id int, script runners.Script) job {

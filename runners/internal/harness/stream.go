@@ -85,7 +85,8 @@ func (s *Stream) Chunk(ctx context.Context, chunk batch.Chunk) ([]program.Trace,
 	if !chunk.Lane.Together && !chunk.Lane.Virtual {
 		each = turnPatience
 	}
-	traces, err := s.read(ctx, chunk.Scripts, batch.ChunkPatience+time.Duration(len(chunk.Scripts)-1)*each)
+	patience := batch.Patience(chunk.Scripts[0], batch.ChunkPatience+time.Duration(len(chunk.Scripts)-1)*each)
+	traces, err := s.read(ctx, chunk.Scripts, s.Startup+patience, patience)
 	if quit, ok := errors.AsType[Quit](err); ok {
 		err = batch.Failure{End: program.Crashed, Detail: quit.Said}
 	}
@@ -97,7 +98,8 @@ func (s *Stream) Chunk(ctx context.Context, chunk batch.Chunk) ([]program.Trace,
 
 // Plain reads the trace of a replay, which may as a rule make no progress for patience.
 func (s *Stream) Plain(ctx context.Context, script runners.Script, patience time.Duration) (program.Trace, error) {
-	traces, err := s.read(ctx, []runners.Script{script}, patience)
+	patience = batch.Patience(script, patience)
+	traces, err := s.read(ctx, []runners.Script{script}, batch.Stretch(s.Startup+patience), patience)
 	if failure, ok := errors.AsType[batch.Failure](err); ok {
 		traces[0].End, traces[0].Detail, err = failure.End, failure.Detail, nil
 	}
@@ -107,15 +109,15 @@ func (s *Stream) Plain(ctx context.Context, script runners.Script, patience time
 	return traces[0], err
 }
 
-func (s *Stream) read(ctx context.Context, scripts []runners.Script, patience time.Duration) (traces []program.Trace, err error) {
-	patience = batch.Patience(scripts[0], patience)
+// read waits for the first sign of life, and then for each further one.
+func (s *Stream) read(ctx context.Context, scripts []runners.Script, first, patience time.Duration) (traces []program.Trace, err error) {
 	defer func() {
 		if err != nil {
 			s.End(err)
 		}
 	}()
 	defer context.AfterFunc(ctx, func() { s.End(ctx.Err()) })()
-	watchdog := time.AfterFunc(s.Startup+patience, s.giveUp)
+	watchdog := time.AfterFunc(first, s.giveUp)
 	defer watchdog.Stop()
 
 	traces = make([]program.Trace, len(scripts))

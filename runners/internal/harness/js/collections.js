@@ -1,3 +1,5 @@
+/* exported unpatchable, createQueue */
+
 // Collections that go on working whatever a program does to the builtins.
 
 /**

@@ -1,3 +1,5 @@
+/* exported disguise */
+
 /**
  * Gives a wrapper the name, length and symbols of the function that it stands for.
  * Node's util.promisify looks for a symbol on setTimeout.

@@ -90,7 +90,9 @@ function servePage(global, config) {
     const script = Object.assign(document.createElement('script'), { type, src: '/program.js' });
     Object.setPrototypeOf(job, null);
     config.buffer = 0;
-    apply(addEventListener, script, ['load', harness.adopt(job)]);
+    const settle = harness.adopt(job);
+    if (job.beforeLoad) apply(addEventListener, global, ['load', (event) => { if (event.isTrusted) settle(); }]);
+    apply(addEventListener, script, ['load', job.beforeLoad ? () => request('/loaded', () => {}) : settle]);
     document.head.append(script);
   }
 

@@ -1,3 +1,6 @@
+/* exported announceSleeps */
+/* global disguise */
+
 /**
  * Tells expect the delay of each wait that does not go through the global setTimeout
  * or setInterval. The wrappers pass everything on, and add no job or task.

@@ -1,3 +1,5 @@
+/* exported surveyBuiltins */
+
 /**
  * Notes the globals and their methods, and returns a function that names those
  * which have since been replaced, added or removed.
