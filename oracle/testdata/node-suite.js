@@ -1,3 +1,4 @@
+/* exported standIns */
 // Stand-ins for the modules that Node's own tests load. They use only what the oracle models.
 // A check that fails prints a line that begins with FAIL.
 

@@ -58,16 +58,10 @@ func (m *Machine) errorClass(name string, parent *Object) *Object {
 // NewError returns an error that the engine makes. Each engine words its message
 // differently, so to read that is a refusal.
 func (m *Machine) NewError(name string) *Object {
-	proto, standard := m.errorProtos[name]
-	if standard && name != "AggregateError" {
+	if name != "AggregateError" {
 		m.Note(step.EngineError)
 	}
-	e := m.NewObject(proto)
-	if !standard { // a DOMException, or one of Node's
-		e.proto = m.errorProtos["Error"]
-		m.Define(e, "name", String(name))
-		m.lack(e, name, "code constructor")
-	}
+	e := m.NewObject(m.errorProtos[name])
 	e.Slot = errorSlot{}
 	m.define(e, "message", String("the message of an error that the engine made"), lacking)
 	return e
@@ -90,7 +84,7 @@ func (m *Machine) IsError(v Value) bool {
 	return ok && o.inherits(m.errorProtos["Error"])
 }
 
-// SetField gives an error that the host has made an enumerable property.
+// SetField gives an object that the host has made an enumerable property.
 func (m *Machine) SetField(e *Object, name string, v Value) { m.define(e, name, v, plain) }
 
 // HasOwnStack reports whether v is an object, and no function, with a stack of its own. In V8 each error has one.

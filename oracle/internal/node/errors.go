@@ -1,8 +1,8 @@
 package node
 
-import (
-	"github.com/loopcheck/loopcheck/oracle/internal/js"
-)
+import "github.com/loopcheck/loopcheck/oracle/internal/js"
+
+const invalidArgument = "ERR_INVALID_ARG_TYPE"
 
 // newError returns one of the errors of lib/internal/errors.js.
 func (h *host) newError(class, code string) *js.Object {
@@ -14,7 +14,7 @@ func (h *host) newError(class, code string) *js.Object {
 // needFunction is validateFunction.
 func (h *host) needFunction(v js.Value) js.Value {
 	if !js.Callable(v) {
-		h.Throw(h.newError("TypeError", "ERR_INVALID_ARG_TYPE"))
+		h.Throw(h.newError("TypeError", invalidArgument))
 	}
 	return v
 }
@@ -24,9 +24,8 @@ func (h *host) asException(reason js.Value) js.Value {
 	if h.HasOwnStack(reason) {
 		return reason
 	}
-	const name = "UnhandledPromiseRejection"
 	e := h.newError("Error", "ERR_UNHANDLED_REJECTION")
-	h.SetField(e, "name", js.String(name))
+	h.SetField(e, "name", js.String("UnhandledPromiseRejection"))
 	h.Lack(e, "constructor")
 	return e
 }

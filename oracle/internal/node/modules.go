@@ -1,6 +1,7 @@
 package node
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
@@ -20,18 +21,24 @@ func (h *host) installModules() {
 	}
 	fs, fsPromises, timers, timerPromises := module("fs"), module("fs/promises"), module("timers"), module("timers/promises")
 	h.Define(fs, "promises", fsPromises)
+	h.Define(timers, "promises", timerPromises)
 	h.Method(fs, "readFile", 3, func(_ js.Value, args js.Args) js.Value {
-		h.readFile(args.At(0), h.needFunction(args.At(max(1, len(args)-1))), js.Null)
+		options, callback := args.At(1), args.At(2)
+		if !js.Truthy(callback) {
+			callback = options
+		}
+		h.readFile(args.At(0), options, h.needFunction(callback), js.Null)
 		return nil
 	})
 	h.Method(fsPromises, "readFile", 2, func(_ js.Value, args js.Args) js.Value {
-		return h.promise(func(resolve js.Value) { h.readFile(args.At(0), resolve) })
+		return h.promise(func(resolve js.Value) { h.readFile(args.At(0), args.At(1), resolve) })
 	})
 	for name := range strings.FieldsSeq("setTimeout setInterval setImmediate clearTimeout clearInterval clearImmediate") {
 		h.Define(timers, name, h.Get(h.Globals, name))
 	}
 	h.Method(timerPromises, "setTimeout", 2, func(_ js.Value, args js.Args) js.Value {
-		if _, isNumber := args.At(0).(js.Number); len(args) > 2 || !isNumber && args.At(0) != nil {
+		_, isNumber := args.At(0).(js.Number)
+		if len(args) > 2 || !isNumber && args.At(0) != nil {
 			h.Refuse("timers/promises with options, or a delay that is no number")
 		}
 		return h.promise(func(resolve js.Value) {
@@ -64,25 +71,42 @@ func (h *host) promise(start func(resolve js.Value)) js.Value {
 	return &p.Object
 }
 
-// ownFile returns __filename, which names the only file known to exist.
-func (h *host) ownFile() js.Value {
-	if h.Skewed {
-		return js.String("/elsewhere/main.js")
+// contents returns what a read with the given options gives: text, or a Buffer.
+func (h *host) contents(options js.Value) js.Value {
+	const name = "a file's contents"
+	encoding := options
+	if js.Callable(options) {
+		encoding = nil
+	} else if o, ok := options.(*js.Object); ok {
+		if slices.ContainsFunc(h.Keys(o), func(key string) bool { return key != "encoding" }) {
+			h.Refuse("an option of readFile other than the encoding")
+		}
+		encoding = h.Get(o, "encoding")
 	}
-	return js.String("/program.js")
+	switch encoding {
+	case nil, js.Null:
+		return h.Opaque(name)
+	case js.String("utf8"), js.String("utf-8"), js.String("ascii"), js.String("latin1"), js.String("base64"), js.String("hex"):
+	default:
+		h.Refuse("this encoding of a file")
+	}
+	return h.OpaqueOf("string", name)
 }
 
 // readFile calls back in some poll phase, with the given arguments and the contents.
-func (h *host) readFile(path, callback js.Value, before ...js.Value) {
-	if path != h.ownFile() {
+// Only the program's own file is known to exist.
+func (h *host) readFile(path, options, callback js.Value, before ...js.Value) {
+	if path != h.filename {
 		h.Refuse("reading any file but __filename")
 	}
+	contents := h.contents(options)
 	var task loop.Task
 	task = h.NewTask(step.FileRead, readTime, callback, func() {
+		h.Tick(len(h.reads) / scanned)
 		h.reads = loop.Remove(h.reads, &task)
 		h.enter(pollPhase)
 		h.Note(step.FileRead)
-		h.callback(func() js.Value { return h.Call(callback, nil, append(before, h.Opaque("a file's contents"))...) })
+		h.callback(func() js.Value { return h.Call(callback, nil, append(before, contents)...) })
 	})
 	h.reads = append(h.reads, &task)
 	h.Note(step.ReadFile)

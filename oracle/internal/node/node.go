@@ -22,6 +22,7 @@ type host struct {
 	*loop.Loop
 	timeoutProto, immediateProto *js.Object
 	modules                      map[string]js.Value
+	wrapper
 	process
 }
 
@@ -67,26 +68,19 @@ func (h *host) Install() {
 	h.installImmediates()
 	h.installProcess()
 	h.installModules()
-	h.LackGlobals("alert __dirname module exports")
+	h.installWrapper()
+	h.LackGlobals("alert") // on the web it prints, so a program that calls it has the wrong host
 	h.Mirror(inventory)
 }
 
 func (h *host) Start(p *program.Program) {
 	h.process = process{}
-	defer func() { h.Now += startUp }()
 	if p.Setup.Module {
 		h.startModule(p)
-		return
+	} else {
+		h.startCommonJS(p)
 	}
-	h.Define(h.Global, "require", h.NewFunction("require", 1, func(_ js.Value, args js.Args) js.Value {
-		return h.Require(h.ToString(args.At(0)))
-	}))
-	h.Define(h.Global, "__filename", h.ownFile())
-	c := h.Try(func() js.Value { h.RunCommonJS(p, h.NewRecord()); return nil })
-	if c.Threw() {
-		h.Report(c.Value)
-	}
-	h.drainQueues()
+	h.Now += startUp
 }
 
 func (h *host) startModule(p *program.Program) {
