@@ -60,9 +60,9 @@ var literalClasses = []string{"Promise", "Array", "String"}
 // an object, so a call of its method is listed for each class that it may have, and many
 // of those exist nowhere. Optional are the needs that p tests for, or defines itself.
 func (p *Program) Needs() (required, optional []Need) {
-	r := reliance{declared: map[string]bool{}, globals: map[string]bool{}, tested: map[string]bool{},
+	r := reliance{free: freeNames(p.Inspect), reliedOn: p.Globals(), globals: map[string]bool{}, tested: map[string]bool{},
 		methods: map[string]bool{}, needs: map[Need]bool{}}
-	p.Inspect(r.noteNames)
+	p.Inspect(r.noteTests)
 	p.Inspect(r.noteUses)
 	for method := range r.methods {
 		r.add(Need("Promise."+method), method) // of a subclass or an alias
@@ -86,8 +86,10 @@ func (p *Program) Needs() (required, optional []Need) {
 }
 
 type reliance struct {
+	free, globals map[string]bool
+	reliedOn      []string
 	// tested holds the variables and properties that the program asks after, or writes.
-	declared, globals, tested map[string]bool
+	tested map[string]bool
 	// methods are called on objects that are not globals.
 	methods map[string]bool
 	// needs says of each whether it is required.
@@ -98,8 +100,7 @@ func (r *reliance) add(need Need, words ...string) {
 	r.needs[need] = !slices.ContainsFunc(words, func(word string) bool { return r.tested[word] })
 }
 
-func (r *reliance) noteNames(n Syntax) bool {
-	DeclaredNames(n, func(name string) { r.declared[name] = true })
+func (r *reliance) noteTests(n Syntax) bool {
 	switch n := n.(type) {
 	case *Unary:
 		if n.Op == TypeOf || n.Op == Not {
@@ -171,7 +172,7 @@ func (r *reliance) noteUses(n Syntax) bool {
 // global returns the name of the global that e is, or nothing.
 func (r *reliance) global(e Expr) string {
 	id, ok := e.(*Ident)
-	if !ok || r.declared[id.Name] || id.Name == "undefined" || id.Name == "arguments" {
+	if !ok || !r.free[id.Name] || id.Name == "undefined" || id.Name == "arguments" {
 		return ""
 	}
 	return id.Name
@@ -180,7 +181,7 @@ func (r *reliance) global(e Expr) string {
 func (r *reliance) noteGlobal(id *Ident) {
 	if r.global(id) != "" {
 		r.globals[id.Name] = true
-		r.add(Need(id.Name), id.Name)
+		r.needs[Need(id.Name)] = slices.Contains(r.reliedOn, id.Name)
 	}
 }
 

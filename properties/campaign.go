@@ -1,6 +1,7 @@
 package properties
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 	"time"
@@ -25,9 +26,15 @@ type Campaign struct {
 	Start, Programs int
 	Duration        time.Duration
 	Shard           result.Shard
+	// Duration counts from Began, which defaults to the call of Run. What is still under way
+	// Overtime after its end is given up. That defaults to 4 seconds.
+	Began    time.Time
+	Overtime time.Duration
 	// Repeat runs each program so many times, to catch a race.
 	Repeat int
-	// Strict makes deviations count as violations.
+	// Allow holds deviations that the engine may make, besides those that it is known for.
+	// With Strict it may make no others.
+	Allow  program.Deviations
 	Strict bool
 	// NoCorpus leaves out the puzzles, which otherwise come first.
 	NoCorpus bool
@@ -55,16 +62,21 @@ type Origin struct {
 const realClockEvery = 16
 
 // Run runs the campaign. If ctx ends first it returns the results so far, and ctx's error.
+// If too little was tested for a pass, it returns them with an InconclusiveError.
 func (c Campaign) Run(ctx context.Context, runner runners.Runner) (result.Engine, error) {
-	s, err := c.begin(ctx, runner)
-	if err != nil {
-		return result.Engine{}, err
-	}
+	c.Began = cmp.Or(c.Began, time.Now())
+	timed, cancel := c.until(ctx, c.Deadline())
+	defer cancel()
+	s, err := c.begin(timed, runner)
 	defer s.pulse()()
-	if err = s.replayStored(ctx); err == nil {
-		err = s.generate(ctx)
+	if err == nil {
+		err = s.replayInTime(timed)
 	}
-	return s.finish(), err
+	if err == nil {
+		err = s.generate(timed)
+	}
+	s.engine.Excused = c.Programs > 0 && c.Shard.Index > c.Programs
+	return s.conclude(ctx, timed, err)
 }
 
 // pulse reports progress until it is stopped, so that results are saved even while the engine stalls.
@@ -91,16 +103,9 @@ func (s *session) generate(ctx context.Context) error {
 	group.Go(func() error { return s.triage(ctx, generating) })
 	var claimed atomic.Int64
 	var workers errgroup.Group
+	end := s.generationEnd()
 	for range s.info.Width {
-		workers.Go(func() error {
-			for s.giveWay(); s.timeLeft() > 0 && ctx.Err() == nil; s.giveWay() {
-				batch := s.nextBatch(&claimed)
-				if err := s.test(generating, batch, s.tally); err != nil || len(batch) == 0 {
-					return err
-				}
-			}
-			return nil
-		})
+		workers.Go(func() error { return s.work(generating, &claimed, s.newPace(end)) })
 	}
 	group.Go(func() error {
 		defer stop()
@@ -109,16 +114,32 @@ func (s *session) generate(ctx context.Context) error {
 	return group.Wait()
 }
 
-func (s *session) timeLeft() time.Duration {
-	if s.Duration == 0 {
-		return time.Hour
+// work tests one batch after another. The first does not wait for failures to be examined,
+// which may take all the time there is.
+func (s *session) work(ctx context.Context, claimed *atomic.Int64, pace *pace) error {
+	for ctx.Err() == nil {
+		size := pace.next()
+		if size == 0 {
+			return nil
+		}
+		batch, more := s.nextBatch(claimed, size)
+		start := time.Now()
+		if err := s.test(ctx, batch, s.tally); err != nil {
+			s.noteUnfinished(ctx, len(batch))
+			return err
+		}
+		if !more {
+			return nil
+		}
+		pace.record(len(batch), time.Since(start))
+		s.giveWay()
 	}
-	return s.Duration - time.Since(s.began)
+	return ctx.Err()
 }
 
-// nextBatch claims this shard's next programs, and writes them.
-func (s *session) nextBatch(claimed *atomic.Int64) (batch []*subject) {
-	size, stride := max(1, s.info.BatchSize/max(1, s.Repeat)), max(1, s.Shard.Count)
+// nextBatch claims this shard's next programs, and writes those that the engine can run.
+func (s *session) nextBatch(claimed *atomic.Int64, size int) (batch []*subject, more bool) {
+	stride := max(1, s.Shard.Count)
 	if s.Programs > 0 { // spread a short campaign over all the cores
 		size = min(size, 1+s.Programs/stride/s.info.Width)
 	}
@@ -126,13 +147,16 @@ func (s *session) nextBatch(claimed *atomic.Int64) (batch []*subject) {
 	for n := first; n < first+size; n++ {
 		offset := n*stride + max(0, s.Shard.Index-1)
 		if s.Programs > 0 && offset >= s.Programs {
-			break
+			return batch, false
 		}
 		index := s.Start + offset
 		next := newSubject(gen.Nth(s.Seed, index, s.host, s.engine.Features), Origin{Index: index})
+		if s.skips(next) {
+			continue
+		}
 		next.script.RealClock = (index+index/realClockEvery)%realClockEvery == 0
 		next.script.Hasty = s.hangs.Load()
 		batch = append(batch, next)
 	}
-	return batch
+	return batch, true
 }

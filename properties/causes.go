@@ -18,7 +18,7 @@ type failure struct {
 }
 
 // unproven reports whether the failure may be no more than the runner's haste.
-func (f *failure) unproven() bool { return f.script.Hasty && f.trace.End != program.Idle }
+func (f *failure) unproven() bool { return f.script.Hasty && f.broke() }
 
 // cost says roughly how slow the failure is to shrink.
 func (f *failure) cost() int {
@@ -29,7 +29,7 @@ func (f *failure) cost() int {
 }
 
 // A symptom is what shrinking holds on to: the rule that is broken and how the run ends,
-// or in a strict campaign the deviations that are taken.
+// or the deviations that explain it.
 type symptom struct {
 	rule      oracle.Rule
 	end       program.Ending
@@ -67,7 +67,7 @@ func (c *cause) explains(f *failure) bool {
 
 // isFluke reports whether f, which c was found from, is a crash or a hang that did not
 // recur, and so says nothing of the program.
-func (c *cause) isFluke(f *failure) bool { return c.Repeats == 0 && f.trace.End != program.Idle }
+func (c *cause) isFluke(f *failure) bool { return c.Repeats == 0 && f.broke() }
 
 // fits reports whether a failure takes every step that the fault needs.
 func (c *cause) fits(f *failure) bool { return c.needs.Without(f.Ops) == oracle.Ops{} }

@@ -35,7 +35,7 @@ func (s *session) describe(f *failure, needs oracle.Ops) *cause {
 	if f.departure != 0 {
 		first := oracle.Describe(f.departure & -f.departure)
 		c.Operation, c.Steps, c.Link = f.departure.String(), strings.Split(f.departure.String(), ","), first.Link
-		c.Summary = first.Summary + " Here " + v.Summary + "."
+		c.Summary = first.Summary + " Here " + v.Summary + ". To accept it, allow the deviation " + c.Operation + "."
 	}
 	if s.Command != nil {
 		c.Command = s.Command(f.origin)

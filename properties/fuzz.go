@@ -27,7 +27,10 @@ func Fuzz(f *testing.F, e Engine) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	runner := e.runner()
+	runner, err := e.open(f.Context())
+	if err != nil {
+		f.Fatal(err)
+	}
 	f.Cleanup(func() { _ = runner.Close() })
 	c.Fuzz(f, runner)
 }
@@ -91,6 +94,9 @@ func fill(draws []byte, seed, edits uint64) {
 // checkOne returns the report on a program's violation, if it has one that is not known.
 func (s *session) checkOne(ctx context.Context, p *program.Program) (report string, err error) {
 	f := &failure{subject: newSubject(p, Origin{Index: -1})}
+	if s.skips(f.subject) {
+		return "", nil
+	}
 	f.outcome, err = s.try(ctx, s.runner.Run, f.subject, 1)
 	if err != nil || f.Verdict != oracle.Violates || s.explain(f) {
 		return "", err

@@ -111,10 +111,12 @@ func (q *inquiry) failing(ctx context.Context, subjects []*subject, times int) [
 	}
 	for i, traces := range runs {
 		var o outcome
-		// A search that ran out of budget is too slow to try again here.
-		for n := 0; n < len(traces) && o.Verdict != oracle.Undecided && ctx.Err() == nil; n++ {
+		for n := 0; n < len(traces) && ctx.Err() == nil; n++ {
+			if o.Verdict == oracle.Undecided && len(subjects) > 1 { // too slow, for one candidate among many
+				break
+			}
 			if n == 0 || !sameRun(traces[n], o.trace) || q.symptom().rule == oracle.TimerEarly || o.symptom().rule == oracle.TimerEarly {
-				o = q.judge(subjects[i].program, traces[n])
+				o = q.judge(ctx, subjects[i].program, traces[n])
 			}
 			if o.symptom() == q.symptom() {
 				shown[i] = append(shown[i], o)
@@ -153,7 +155,7 @@ func (q *inquiry) standsAlone(ctx context.Context) bool {
 // variant returns a subject that is run as the failing one is.
 func (q *inquiry) variant(p *program.Program, source string) *subject {
 	v := subjectOf(p, source, q.origin)
-	v.script.RealClock, v.script.Hasty = q.script.RealClock, true
+	v.script.RealClock, v.script.Alone, v.script.Hasty = q.script.RealClock, q.script.Alone, true
 	return v
 }
 
@@ -175,6 +177,7 @@ func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt) *program.Pr
 		times = racingRuns * min(3, 1+q.tries/(4*max(1, q.repeats)))
 	}
 	allowed := q.engine.Features | q.script.Uses
+	missed := len(q.missed(q.program))
 	kept := map[string]failure{}
 	width := min(96, max(8, q.info.BatchSize/2/times))
 	if q.trace.End == program.Flooded { // each flood keeps a core busy, and a batch that is cut short is lost
@@ -189,7 +192,8 @@ func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt) *program.Pr
 				whole = withPrefix(prefix, whole)
 				source = whole.String()
 			}
-			if v := q.variant(whole, source); v.script.Uses&^allowed == 0 && sound.Resembles(whole, q.host) {
+			v := q.variant(whole, source)
+			if ctx.Err() == nil && v.script.Uses&^allowed == 0 && len(q.missed(whole)) <= missed && sound.Resembles(whole, q.host) {
 				subjects, places = append(subjects, v), append(places, i)
 			}
 		}

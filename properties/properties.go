@@ -12,6 +12,7 @@ package properties
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -26,18 +27,25 @@ import (
 	"github.com/loopcheck/loopcheck/runners/function"
 )
 
-// An Engine is your own JavaScript engine with its event loop. Only Run is needed.
+// An Engine is your own JavaScript engine with its event loop. It needs only Run, or RunContext.
 type Engine struct {
 	// Run runs a script in a fresh engine until nothing is left to do, and returns
 	// what it printed with console.log, a line for each call. It is called from
 	// several goroutines at once. What the engine lacks, such as timers, is not tested.
 	Run func(script string) (output string, err error)
+	// RunContext stands in for Run, for an engine that can be stopped. It should return
+	// soon after ctx ends, which is when the run is given up.
+	RunContext func(ctx context.Context, script string) (output string, err error)
 	// Name stands in reports and in the file of known findings. It defaults to "engine".
 	Name string
 	// Host is the event loop that the engine means to be like. It defaults to program.Web.
 	Host program.Host
 	// Features defaults to all that the engine has.
 	Features program.Features
+	// Allow holds named deviations from the standards that the engine may make. Any engine
+	// may make those in program.UnknownEngine too, unless Strict is set.
+	Allow  program.Deviations
+	Strict bool
 	// Programs defaults to 2,000, or for Test under -short to 200.
 	Programs int
 	// Seed defaults to 1. LOOPCHECK_SEED in the environment replaces it.
@@ -52,7 +60,11 @@ const defaultPrograms = 2000
 func updating() bool { return os.Getenv("LOOPCHECK_UPDATE") == "1" }
 
 func (e Engine) campaign() (c Campaign, err error) {
-	c = Campaign{Seed: cmp.Or(e.Seed, 1), Host: e.Host, Features: e.Features, Programs: cmp.Or(e.Programs, defaultPrograms)}
+	c = Campaign{Seed: cmp.Or(e.Seed, 1), Host: e.Host, Features: e.Features, Programs: cmp.Or(e.Programs, defaultPrograms),
+		Allow: e.Allow, Strict: e.Strict}
+	if e.Programs < 0 {
+		return c, errors.New("the engine's Programs cannot be negative")
+	}
 	if seed := os.Getenv("LOOPCHECK_SEED"); seed != "" {
 		if c.Seed, err = strconv.ParseUint(seed, 10, 64); err != nil {
 			return c, fmt.Errorf("LOOPCHECK_SEED: %w", err)
@@ -64,19 +76,34 @@ func (e Engine) campaign() (c Campaign, err error) {
 	return c, err
 }
 
-func (e Engine) runner() runners.Runner {
-	return function.New(cmp.Or(e.Name, "engine"), e.Run, runners.Options{})
+func (e Engine) open(ctx context.Context) (runners.Runner, error) {
+	if (e.Run == nil) == (e.RunContext == nil) {
+		return nil, errors.New("the engine needs one of Run and RunContext")
+	}
+	engine := function.Engine{Name: cmp.Or(e.Name, "engine"), Host: e.Host, Run: e.RunContext}
+	if e.Run != nil {
+		engine.Run = func(_ context.Context, script string) (string, error) { return e.Run(script) }
+	}
+	return function.Open(ctx, engine, runners.Options{})
+}
+
+func (e Engine) run(ctx context.Context, c Campaign) (result.Engine, error) {
+	runner, err := e.open(ctx)
+	if err != nil {
+		return result.Engine{}, err
+	}
+	found, err := c.Run(ctx, runner)
+	return found, cmp.Or(err, runner.Close())
 }
 
 // Check runs a campaign on the engine and returns the results, for use outside a test.
+// If too little was tested for a pass, they come with an InconclusiveError.
 func Check(ctx context.Context, e Engine) (result.Engine, error) {
 	c, err := e.campaign()
 	if err != nil {
 		return result.Engine{}, err
 	}
-	runner := e.runner()
-	found, err := c.Run(ctx, runner)
-	return found, cmp.Or(err, runner.Close())
+	return e.run(ctx, c)
 }
 
 // Test runs a campaign on the engine, and reports each finding under a subtest named
@@ -93,20 +120,15 @@ func Test(t *testing.T, e Engine) {
 	c.Command = func(Origin) string {
 		return fmt.Sprintf("LOOPCHECK_SEED=%d go test -run '^%s$'", c.Seed, strings.ReplaceAll(t.Name(), "/", "$/^"))
 	}
-	ctx := t.Context()
 	left, inBubble := timeLeft(t)
-	if left > 0 { // keep time to shrink, and to report
-		var cancel func()
-		ctx, cancel = context.WithTimeout(ctx, left*4/5)
-		defer cancel()
-		c.Duration = left / 2
-	}
-	runner := e.runner()
-	found, err := c.Run(ctx, runner)
-	if err = cmp.Or(err, runner.Close()); err != nil && (ctx.Err() == nil || found.Programs == 0) {
+	c.Duration, c.Overtime = left/2, left/4 // keep time to shrink, and to report
+	found, err := e.run(t.Context(), c)
+	if err != nil && len(found.Findings) == 0 {
 		t.Fatal(err)
+	} else if err != nil {
+		t.Error(err)
 	}
-	if c.Known != nil && updating() {
+	if c.Known != nil && updating() && err == nil {
 		if err := c.Known.Update([]result.Engine{found}); err != nil {
 			t.Fatal(err)
 		}
@@ -145,6 +167,11 @@ func reportFeature(t *testing.T, found result.Engine, feature program.Features) 
 			t.Logf("known finding: %s", f.ID())
 		default:
 			t.Error("\n" + text.Finding(found, f))
+		}
+	}
+	for _, missing := range found.Missing {
+		if missing.Feature == feature {
+			t.Logf("the engine lacks %s, so %d programs were skipped", missing.Name, missing.Programs)
 		}
 	}
 	if n := found.ByFeature[feature].Undecided; n > 0 {

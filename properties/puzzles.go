@@ -1,8 +1,10 @@
 package properties
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -12,7 +14,7 @@ import (
 	"github.com/loopcheck/loopcheck/runners"
 )
 
-// A timed campaign starts no more puzzles after 1/puzzleShare of its time.
+// A timed campaign starts no more puzzles after 1/puzzleShare of its time, or in its second half.
 const puzzleShare = 4
 
 // replayPuzzles runs the puzzles that fit the campaign, in its first shard.
@@ -26,33 +28,61 @@ func (s *session) replayPuzzles(ctx context.Context) error {
 	}
 	// The stamps show an early timer under its own name, and such a puzzle under another.
 	puzzles = slices.DeleteFunc(puzzles, func(p corpus.Puzzle) bool { return p.Rule == oracle.TimerEarly })
-	_, subjects := s.fitting(puzzles)
-	start := time.Now()
+	pace := s.newPace(time.Now().Add(min(s.Duration/puzzleShare, s.timeLeft()-s.Duration/2)))
+	if pace.next() == 0 {
+		return nil
+	}
+	_, subjects, err := s.fitting(ctx, puzzles)
+	if err != nil {
+		return err
+	}
+	var claimed atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(s.info.Width)
-	for batch := range slices.Chunk(subjects, max(1, s.info.BatchSize/max(1, s.Repeat))) {
-		group.Go(func() error {
-			if s.Duration > 0 && time.Since(start) > s.Duration/puzzleShare {
-				return nil
-			}
-			return s.test(ctx, batch, func(subject *subject, o outcome) {
-				if s.engine.Puzzles++; o.Verdict == oracle.Violates {
-					s.sort(&failure{subject, o, false})
-				}
-			})
-		})
+	for range s.info.Width {
+		group.Go(func() error { return s.solve(ctx, subjects, &claimed, *pace) })
 	}
 	return group.Wait()
 }
 
-// fitting returns the puzzles whose host and features are being tested.
-func (s *session) fitting(puzzles []corpus.Puzzle) (fit []corpus.Puzzle, subjects []*subject) {
-	for _, p := range puzzles {
-		if slices.Contains(p.Hosts, s.host) && p.Features()&^s.engine.Features == 0 {
-			fit, subjects = append(fit, p), append(subjects, subjectOf(p.Program, p.Source, Origin{Index: -1}))
+// solve tests batches of the puzzles that no other worker has claimed.
+func (s *session) solve(ctx context.Context, puzzles []*subject, claimed *atomic.Int64, pace pace) error {
+	for size := pace.next(); size > 0; size = pace.next() {
+		first := int(claimed.Add(int64(size))) - size
+		if first >= len(puzzles) {
+			break
+		}
+		batch, start := puzzles[first:min(first+size, len(puzzles))], time.Now()
+		if err := s.test(ctx, batch, s.tallyPuzzle); err != nil {
+			return err
+		}
+		pace.record(len(batch), time.Since(start))
+	}
+	return nil
+}
+
+func (s *session) tallyPuzzle(puzzle *subject, o outcome) {
+	s.engine.Puzzles++
+	if o.Verdict == oracle.Violates {
+		s.sort(&failure{puzzle, o, false})
+	}
+}
+
+// fitting returns the puzzles whose host and features are being tested, and that the engine can run.
+func (s *session) fitting(ctx context.Context, puzzles []corpus.Puzzle) (fit []corpus.Puzzle, subjects []*subject, err error) {
+	puzzles = slices.DeleteFunc(slices.Clone(puzzles), func(p corpus.Puzzle) bool {
+		return !slices.Contains(p.Hosts, s.host) || p.Features()&^s.engine.Features != 0
+	})
+	all := make([]*subject, len(puzzles))
+	for i, p := range puzzles {
+		all[i] = subjectOf(p.Program, p.Source, Origin{Index: -1})
+	}
+	runnable, err := s.runnable(ctx, all)
+	for i, can := range runnable {
+		if can {
+			fit, subjects = append(fit, puzzles[i]), append(subjects, all[i])
 		}
 	}
-	return fit, subjects
+	return fit, subjects, err
 }
 
 // An Answer is what an engine printed for a puzzle, with the verdict on it.
@@ -73,10 +103,13 @@ func RunPuzzles(ctx context.Context, runner runners.Runner, puzzles []corpus.Puz
 	if alone {
 		run = s.replayEach
 	}
-	puzzles, subjects := s.fitting(puzzles)
+	puzzles, subjects, err := s.fitting(ctx, puzzles)
+	if err != nil {
+		return nil, err
+	}
 	runs, err := runEach(ctx, run, subjects, 1)
 	for i, traces := range runs {
-		answers = append(answers, Answer{puzzles[i], traces[0].Lines, s.worst(subjects[i], traces).Judgement})
+		answers = append(answers, Answer{puzzles[i], traces[0].Lines, s.worst(ctx, subjects[i], traces).Judgement})
 	}
-	return answers, err
+	return answers, cmp.Or(err, ctx.Err())
 }

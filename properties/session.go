@@ -3,12 +3,10 @@ package properties
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/loopcheck/loopcheck/gen"
 	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/reports/result"
@@ -22,6 +20,10 @@ type session struct {
 	info   runners.Info
 	host   program.Host
 	began  time.Time
+	// probeTime is how long the engine took to say what it has.
+	probeTime time.Duration
+	// missing holds the places in engine.Missing.
+	missing map[program.Need]int
 	// hangs says that the engine is proven to, so that further hangs are not waited out.
 	hangs atomic.Bool
 
@@ -43,28 +45,15 @@ type session struct {
 	secondLooks time.Duration
 }
 
+// begin finds out what the engine has. It returns a session even with an error.
 func (c Campaign) begin(ctx context.Context, runner runners.Runner) (*session, error) {
-	s := &session{Campaign: c, runner: runner, info: runner.Info(),
+	s := &session{Campaign: c, runner: runner, info: runner.Info(), began: time.Now(),
 		byUses: map[program.Features]result.Counts{}, met: map[oracle.Op]oracle.Ops{}}
 	s.host, s.changed.L = cmp.Or(c.Host, s.info.Host), &s.mu
-	wanted := gen.Needed(cmp.Or(c.Features, s.host.Features())) & s.host.Features()
-	present, err := runners.Probe(ctx, runner, wanted)
-	if err != nil {
-		return nil, err
-	}
-	for feature := range present.Each() {
-		if gen.Needed(feature)&^present != 0 {
-			present &^= feature
-		}
-	}
-	if asked := cmp.Or(c.Features, wanted); !present.Has(asked&^program.Sync) && asked != program.Sync {
-		return nil, fmt.Errorf("%s has none of these features on the %s host: %v", s.info.Name, s.host, asked&^program.Sync)
-	}
-	if wanted != s.host.Features() { // the other host's features were asked for by name, and not as part of all
-		wanted |= c.Features
-	}
-	s.began = time.Now() // after the probes, which a slow transformer could spend all the time on
 	s.engine = result.Engine{Name: s.info.Name, Version: s.info.Version, Host: s.host,
-		Features: present, Unsupported: wanted &^ present, Deviations: map[program.Deviations]int{}}
-	return s, nil
+		Replaced: s.info.Replaced, Deviations: map[program.Deviations]int{}}
+	err := s.probe(ctx)
+	s.probeTime = time.Since(s.began)
+	s.began = time.Now()
+	return s, err
 }

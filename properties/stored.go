@@ -1,7 +1,6 @@
 package properties
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -14,36 +13,64 @@ import (
 // A stored finding passes only if so many runs do, as it may be a race.
 const storedRuns = 100
 
+// A storedFinding is a known or an earlier one.
+type storedFinding struct {
+	id, source string
+	known      bool
+}
+
 // replayStored runs the known and the earlier findings, then the puzzles.
 func (s *session) replayStored(ctx context.Context) error {
+	var findings []storedFinding
 	for _, entry := range s.Known.of(s.info.Name) {
-		if err := s.replayFinding(ctx, entry.id, entry.source, true); err != nil {
-			return err
-		}
+		findings = append(findings, storedFinding{entry.id, entry.source, true})
 	}
 	for _, f := range s.Earlier {
 		for _, f := range append([]result.Finding{f}, f.Variants...) {
-			if err := s.replayFinding(ctx, f.ID(), f.Source, false); err != nil {
-				return err
-			}
+			findings = append(findings, storedFinding{f.ID(), f.Source, false})
 		}
 	}
-	if s.NoCorpus {
-		return nil
+	err := s.replayFindings(ctx, findings)
+	if err != nil || s.NoCorpus {
+		return err
 	}
 	return s.replayPuzzles(ctx)
 }
 
-// replayFinding records a finding under its old name if it still shows, and as passed if not.
-func (s *session) replayFinding(ctx context.Context, id, source string, known bool) error {
-	p, err := program.Parse(id, source)
+// replayFindings replays those that fit the campaign, and counts the ones that it cannot.
+func (s *session) replayFindings(ctx context.Context, findings []storedFinding) error {
+	var fit []storedFinding
+	var subjects []*subject
+	for _, f := range findings {
+		p, err := program.Parse(f.id, f.source)
+		if err != nil {
+			return fmt.Errorf("the stored finding %w", err)
+		}
+		stored := subjectOf(p, f.source, Origin{Index: -1})
+		if len(p.Body) > 0 && s.lacks(stored) == 0 {
+			fit, subjects = append(fit, f), append(subjects, stored)
+		}
+	}
+	s.change(func() { s.engine.Unreplayed = len(fit) })
+	runnable, err := s.runnable(ctx, subjects)
 	if err != nil {
-		return fmt.Errorf("the stored finding %w", err)
+		return err
 	}
-	stored := subjectOf(p, source, Origin{Index: -1})
-	if len(p.Body) == 0 || s.lacks(stored) != 0 {
-		return nil
+	for i, f := range fit {
+		_, unending := oracle.Predict(subjects[i].program, s.host)
+		if !runnable[i] || unending != nil { // it could run away in the engine, and gets no verdict
+			continue
+		}
+		if err := s.replayFinding(ctx, subjects[i], f.id, f.known); err != nil {
+			return err
+		}
+		s.change(func() { s.engine.Unreplayed-- })
 	}
+	return nil
+}
+
+// replayFinding records a finding under its old name if it still shows, and as passed if not.
+func (s *session) replayFinding(ctx context.Context, stored *subject, id string, known bool) (err error) {
 	var seen outcome
 	for _, attempt := range []struct {
 		run       executor
@@ -68,8 +95,10 @@ func (s *session) replayFinding(ctx context.Context, id, source string, known bo
 
 func (s *session) examineStored(ctx context.Context, f *failure, id string, known bool) error {
 	c, err := s.investigate(ctx, f)
-	if err != nil || ctx.Err() != nil || c.isFluke(f) {
-		return cmp.Or(err, ctx.Err())
+	if ctx.Err() != nil { // it has shown again, though there was no time to examine it
+		c, err = s.describe(f, f.Ops), ctx.Err()
+	} else if err != nil || c.isFluke(f) {
+		return err
 	}
 	if operation, sameRule := strings.CutPrefix(id, c.Rule+"/"); sameRule {
 		c.Operation, c.Known = operation, known
@@ -77,7 +106,7 @@ func (s *session) examineStored(ctx context.Context, f *failure, id string, know
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.add(c, f)
-	return nil
+	return err
 }
 
 // lacks returns the features that a program needs and that are not being tested.

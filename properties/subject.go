@@ -29,22 +29,39 @@ func subjectOf(p *program.Program, source string, origin Origin) *subject {
 type outcome struct {
 	oracle.Judgement
 	trace program.Trace
-	// departure holds the deviations that make it legal, if only strictness makes it a violation.
+	// departure holds the deviations that would make a violation legal, if they were allowed.
 	departure program.Deviations
 }
 
-func (s *session) judge(p *program.Program, trace program.Trace) outcome {
-	o := outcome{trace: trace}
-	j, err := oracle.Judge(p, s.host, trace, s.info.Deviations)
-	if err == nil && s.Strict && j.Verdict == oracle.Deviates {
-		o.departure = j.Deviations
-		j, err = oracle.Judge(p, s.host, trace, 0)
+// judge is undecided once ctx has ended.
+func (s *session) judge(ctx context.Context, p *program.Program, trace program.Trace) outcome {
+	allowing := func(allowed program.Deviations) oracle.Judgement {
+		j, err := oracle.JudgeContext(ctx, p, s.host, trace, allowed)
+		if err != nil {
+			return oracle.Judgement{Verdict: oracle.Undecided, Doubt: err.Error()}
+		}
+		return j
 	}
-	if o.Judgement = j; err != nil {
-		o.Judgement = oracle.Judgement{Verdict: oracle.Undecided, Doubt: err.Error()}
+	allowed := s.info.Deviations | s.Allow
+	o := outcome{Judgement: allowing(allowed), trace: trace}
+	lenient := o.Judgement
+	if s.Strict {
+		allowed = s.Allow
+	}
+	switch {
+	case o.Verdict == oracle.Deviates && o.Deviations&^allowed != 0:
+		o.Judgement = allowing(allowed)
+	case o.Verdict == oracle.Violates && trace.End == program.Idle:
+		lenient = allowing(program.AllDeviations)
+	}
+	if o.Verdict == oracle.Violates && lenient.Verdict == oracle.Deviates {
+		o.departure = lenient.Deviations &^ allowed
 	}
 	return o
 }
+
+// broke reports whether the violation is a crash or a hang, and not one of order.
+func (o outcome) broke() bool { return o.trace.End != program.Idle || o.Violation.Rule == oracle.Crash }
 
 // An executor runs scripts, in one of the engine's two ways.
 type executor func(context.Context, []runners.Script) ([]program.Trace, error)
@@ -85,11 +102,11 @@ func runEach(ctx context.Context, run executor, subjects []*subject, times int) 
 }
 
 // worst judges some runs of a subject, and returns the worst outcome.
-func (s *session) worst(subject *subject, traces []program.Trace) (worst outcome) {
+func (s *session) worst(ctx context.Context, subject *subject, traces []program.Trace) (worst outcome) {
 	for _, trace := range traces {
 		// A search that ran out of budget is slow, and would only do so again on the same lines.
 		if worst.Verdict != oracle.Violates && (worst.Verdict != oracle.Undecided || !sameRun(trace, worst.trace)) {
-			worst = worse(worst, s.judge(subject.program, trace))
+			worst = worse(worst, s.judge(ctx, subject.program, trace))
 		}
 	}
 	return worst
@@ -110,7 +127,9 @@ func (s *session) try(ctx context.Context, run executor, one *subject, times int
 	if err != nil {
 		return outcome{}, err
 	}
-	return s.worst(one, runs[0]), nil
+	return s.worst(ctx, one, runs[0]), ctx.Err()
 }
 
-func sameRun(a, b program.Trace) bool { return a.End == b.End && slices.Equal(a.Lines, b.Lines) }
+func sameRun(a, b program.Trace) bool {
+	return a.End == b.End && a.Status == b.Status && slices.Equal(a.Lines, b.Lines)
+}

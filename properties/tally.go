@@ -16,10 +16,10 @@ func (s *session) test(ctx context.Context, batch []*subject, count func(*subjec
 	defer s.report()
 	runs, err := runEach(ctx, s.runner.Run, batch, max(1, s.Repeat))
 	for i, traces := range runs {
+		o := s.worst(ctx, batch[i], traces)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		o := s.worst(batch[i], traces)
 		s.mu.Lock()
 		count(batch[i], o)
 		s.mu.Unlock()
@@ -74,6 +74,7 @@ func (s *session) report() {
 func (s *session) snapshot() result.Engine {
 	e := s.engine
 	e.Seconds, e.Restarts = time.Since(s.began).Seconds(), s.runner.Restarts()
+	e.Missing, e.Untested = slices.Clone(e.Missing), maps.Clone(e.Untested)
 	e.Deviations, e.ByFeature = maps.Clone(e.Deviations), map[program.Features]result.Counts{}
 	for uses, counts := range s.byUses {
 		for feature := range (uses & e.Features).Each() {

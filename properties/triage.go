@@ -11,7 +11,7 @@ import (
 	"github.com/loopcheck/loopcheck/oracle"
 )
 
-// overtime is how long a timed campaign goes on examining failures after its time is up.
+// overtime is the longest that a timed campaign goes on examining failures after its time is up.
 const overtime = 10 * time.Second
 
 // triage examines failures side by side, since shrinking mostly waits for the engine.
@@ -19,7 +19,7 @@ func (s *session) triage(ctx, generating context.Context) error {
 	group, examining := errgroup.WithContext(ctx)
 	if s.Duration > 0 {
 		var cancel func()
-		examining, cancel = context.WithTimeout(examining, max(0, s.timeLeft())+overtime)
+		examining, cancel = context.WithTimeout(examining, time.Until(s.generationEnd())+overtime)
 		defer cancel()
 	}
 	announce := func() { s.change(func() {}) }

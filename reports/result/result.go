@@ -24,6 +24,8 @@ type Run struct {
 	// Partial says that the run was interrupted, or is still going.
 	Partial bool     `json:"partial,omitempty"`
 	Engines []Engine `json:"engines"`
+	// Notes say what else a reader should know, such as that an engine did not start.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // ID tells one run from another, wherever its results are copied to.
@@ -59,6 +61,19 @@ type Engine struct {
 	// Features were tested, and Unsupported were asked for but are missing from the engine.
 	Features    program.Features `json:"features"`
 	Unsupported program.Features `json:"unsupported"`
+	// Missing is what the engine lacks within those features, and Skipped counts the programs that needed any of it.
+	Missing []Missing `json:"missing,omitempty"`
+	Skipped int       `json:"skipped,omitempty"`
+	// Untested says, for each of a user's files that could not be tested, why not.
+	Untested map[string]string `json:"untested,omitempty"`
+	// Supplied is what the harness stood in for.
+	Supplied []Supply `json:"supplied,omitempty"`
+	// Replaced names the globals that the prelude replaced. It is nil without a prelude.
+	Replaced []string `json:"replaced,omitzero"`
+	// Error says why the campaign could not test what it was asked to.
+	Error string `json:"error,omitempty"`
+	// Excused says that no verdict was due: the shard had no programs, or nobody named the engine.
+	Excused bool `json:"excused,omitempty"`
 	// Counts covers generated programs, or a user's files, but no puzzles or replays.
 	Counts
 	// ByFeature counts the programs that use each single feature.
@@ -71,6 +86,10 @@ type Engine struct {
 	Restarts int `json:"restarts"`
 	// Unexamined counts violations that no finding explains, and that there was no time to shrink.
 	Unexamined int `json:"unexamined,omitempty"`
+	// Unfinished counts the programs that were still running when the time was up.
+	Unfinished int `json:"unfinished,omitempty"`
+	// Unreplayed counts the known and earlier findings that were not replayed.
+	Unreplayed int `json:"unreplayed,omitempty"`
 	// Untimed says that the engine gave no clock, so early timers went unchecked.
 	Untimed  bool      `json:"untimed,omitempty"`
 	Findings []Finding `json:"findings"`

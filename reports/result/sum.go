@@ -29,6 +29,9 @@ func Sum(name string, parts []Engine) Engine {
 		sum.Puzzles = max(sum.Puzzles, e.Puzzles) // each part replays the same ones
 		sum.Restarts += e.Restarts
 		sum.Unexamined += e.Unexamined
+		sum.Unfinished += e.Unfinished
+		sum.Unreplayed = max(sum.Unreplayed, e.Unreplayed)
+		sum.addSupport(e)
 		sum.Untimed = sum.Untimed || e.Untimed
 		sum.Findings = append(sum.Findings, e.Findings...)
 		sum.Passed = append(sum.Passed, e.Passed...)

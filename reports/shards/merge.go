@@ -16,9 +16,8 @@ type Merged struct {
 	result.Run
 	// Seeds holds all the seeds if they differ. Seed is that of the latest run.
 	Seeds []uint64 `json:"seeds,omitempty"`
-	// Gaps name what is missing from the results, and Notes what else a reader should know.
-	Gaps  []string `json:"gaps,omitempty"`
-	Notes []string `json:"notes,omitempty"`
+	// Gaps name what is missing from the results.
+	Gaps []string `json:"gaps,omitempty"`
 }
 
 // A part is one engine's share of a run.
