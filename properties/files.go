@@ -45,7 +45,7 @@ func (c Campaign) RunFiles(ctx context.Context, runner runners.Runner, files []F
 	if errors.As(err, new(InconclusiveError)) { // the files may need none of what it lacks
 		err = nil
 	}
-	s.engine.Missing, s.missing, s.engine.Untested = nil, nil, map[string]string{}
+	s.engine.Untested = map[string]string{}
 	for _, given := range files {
 		if err != nil && timed.Err() == nil {
 			break
@@ -66,7 +66,8 @@ func (c Campaign) RunFiles(ctx context.Context, runner runners.Runner, files []F
 	s.engine.Host = s.host
 	engine, err := s.conclude(ctx, timed, err)
 	engine.Features, engine.Unsupported, engine.Coverage = engine.Features&used, 0, result.Coverage{}
-	engine.Supplied = slices.DeleteFunc(engine.Supplied, func(supply result.Supply) bool { return !used.Has(supply.Feature) })
+	engine.Missing = slices.DeleteFunc(engine.Missing, func(missing result.Missing) bool { return !used.Has(missing.Feature) })
+	engine.Supplied = slices.DeleteFunc(slices.Clone(engine.Supplied), func(supply result.Supply) bool { return !used.Has(supply.Feature) })
 	return engine, err
 }
 

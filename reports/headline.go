@@ -16,14 +16,19 @@ func plural(n int, noun string) string {
 	return fmt.Sprint(n, " ", noun, "s")
 }
 
+const noVerdict = "No verdict"
+
 // headline is the one sentence to read.
 func (r Report) headline() string {
 	words := r.verdict()
 	switch {
+	case words == noVerdict:
 	case len(r.Gaps) > 0:
 		words += ", but the results are incomplete"
 	case r.Partial:
 		words += " before the run was cut short"
+	case slices.ContainsFunc(r.Engines, func(e result.Engine) bool { return e.Inconclusive() != "" }):
+		words += ", but too little was tested for a pass"
 	}
 	switch {
 	case len(r.Seeds) > 0:
@@ -39,6 +44,9 @@ func (r Report) verdict() string {
 		if fresh := slices.DeleteFunc(r.entries(), func(e entry) bool { return e.Known }); len(fresh) > 0 {
 			return plural(len(fresh), "finding")
 		}
+		if !slices.ContainsFunc(r.Engines, func(e result.Engine) bool { return e.Excused || e.Judged() > 0 }) {
+			return noVerdict
+		}
 		return "Nothing unexpected"
 	}
 	counts := map[history.Status]int{}
@@ -50,6 +58,9 @@ func (r Report) verdict() string {
 	var parts []string
 	if !r.Failed() {
 		parts = append(parts, "Nothing new")
+	}
+	if lost := len(r.History.Losses); lost > 0 {
+		parts = append(parts, plural(lost, "feature")+" lost")
 	}
 	for _, status := range history.Statuses {
 		if counts[status] > 0 {

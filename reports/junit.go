@@ -30,6 +30,7 @@ type junitSuite struct {
 	junitCounts
 	Time  string      `xml:"time,attr,omitempty"`
 	Cases []junitCase `xml:"testcase"`
+	Output string `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -53,6 +54,17 @@ func (r Report) junit(w io.Writer) error {
 		suite := junitSuite{Name: text.Plain(e.Name), Time: fmt.Sprintf("%.3f", e.Seconds)}
 		for feature := range features(e).Each() {
 			suite.Cases = append(suite.Cases, featureCase(e, feature))
+		}
+		for _, caveat := range caveats(e) {
+			suite.Output += text.Plain(caveat) + "\n"
+		}
+		all.add(suite)
+	}
+	if r.History != nil && len(r.History.Losses) > 0 {
+		suite := junitSuite{Name: "lost features"}
+		for _, loss := range r.History.Losses {
+			failure := &junitMessage{Message: "the engine had it on an earlier night"}
+			suite.Cases = append(suite.Cases, junitCase{Class: text.Plain(loss.Engine), Name: text.Plain(loss.Name), Failure: failure})
 		}
 		all.add(suite)
 	}
@@ -82,7 +94,7 @@ func featureCase(e result.Engine, feature program.Features) junitCase {
 		c.Failure = &junitMessage{strings.Join(ids, ", "), strings.Join(reports, "\n")}
 	case accepted:
 		c.Skipped, c.Output = &junitMessage{Message: "known: " + strings.Join(ids, ", ")}, strings.Join(reports, "\n")
-	case unsupported, untested, unjudged:
+	case unsupported, supplied, partly, untested, unjudged:
 		c.Skipped = &junitMessage{Message: s.String()}
 	case passing:
 		c.Output = plural(e.ByFeature[feature].Programs, "program")

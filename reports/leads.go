@@ -29,6 +29,12 @@ const (
 func (r Report) leads() []lead {
 	var news, rest []lead
 	if r.History != nil {
+		if r.History.Repeated {
+			news = append(news, lead{Label: "no new run", Tone: warn, Text: fmt.Sprintf("these are the results of night %d again", r.History.Night)})
+		}
+		for _, loss := range r.History.Losses {
+			news = append(news, lead{Label: "lost", Tone: bad, Text: fmt.Sprintf("%s had %s on an earlier night, and now lacks it", loss.Engine, loss.Name)})
+		}
 		for _, c := range r.History.Changes {
 			switch {
 			case c.Alarming() || c.Status == history.Fixed:

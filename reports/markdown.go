@@ -45,7 +45,7 @@ func (r Report) markdown(w io.Writer) error {
 	}
 	blocks = append(blocks, details("Features by engine", false, byFeature))
 	if list.Len() > 0 {
-		blocks = append(blocks, details("Deviations and coverage", false, list.String()))
+		blocks = append(blocks, details("Notes, deviations and coverage", false, list.String()))
 	}
 	_, err = io.WriteString(w, fit(blocks))
 	return err

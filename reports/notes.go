@@ -44,12 +44,34 @@ func caveats(e result.Engine) (caveats []string) {
 			caveats = append(caveats, caveat)
 		}
 	}
-	add(e.Programs == 0, "no generated program was run")
+	add(e.Programs == 0 && len(e.Untested) == 0, "no generated program was run")
+	add(e.Excused && e.Error != "", e.Error)
+	caveats = append(caveats, e.UntestedReasons()...)
+	for _, missing := range e.Missing {
+		add(missing.Programs == 0, fmt.Sprintf("lacks %s, which went untested", missing.Name))
+		add(missing.Programs > 0, fmt.Sprintf("lacks %s, which went untested: skipped %s for it", missing.Name, plural(missing.Programs, "program")))
+	}
+	add(len(e.Supplied) > 0, "supplied by the harness, and so no pass for the engine: "+supplies(e.Supplied))
+	add(len(e.Replaced) > 0, "the prelude replaced "+strings.Join(e.Replaced, ", "))
+	add(e.Replaced != nil && len(e.Replaced) == 0, "the prelude replaced no globals, so the engine's own were tested")
 	add(e.Untimed, "gave no clock, so early timers were not checked")
 	add(e.Restarts > 0, plural(e.Restarts, "restart")+" after a failure that no single program repeated")
 	add(e.Undecided > 0, plural(e.Undecided, "program")+" could not be judged, which is no pass")
+	add(e.Unfinished > 0, "time ran out with "+plural(e.Unfinished, "program")+" still running, so a longer run may find a hang")
+	add(e.Unreplayed > 0, plural(e.Unreplayed, "stored finding")+" not replayed, for lack of time or because the engine or the oracle cannot run it")
 	add(e.Unexamined > 0, "time ran out with "+plural(e.Unexamined, "violation")+" not examined, so a longer run may find more")
 	return caveats
+}
+
+func supplies(list []result.Supply) string {
+	names := make([]string, len(list))
+	for i, supply := range list {
+		names[i] = supply.Feature.String()
+		if supply.Part != "" {
+			names[i] += " (" + supply.Part + ")"
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 // A coverage is the figures of a result.Coverage.

@@ -20,15 +20,19 @@ type Report struct {
 }
 
 // Failed reports whether a finding is not known and, given a history, is new or back again.
+// So does the loss of a feature.
 func (r Report) Failed() bool {
 	if r.History == nil {
 		return r.Run.Failed()
 	}
-	return slices.ContainsFunc(r.History.Changes, history.Change.Alarming)
+	return len(r.History.Losses) > 0 || slices.ContainsFunc(r.History.Changes, history.Change.Alarming)
 }
 
 // Write puts summary.md, junit.xml and the dashboard, index.html, in a folder.
 func (r Report) Write(dir string) error {
+	if err := CheckFolder(dir); err != nil {
+		return err
+	}
 	if err := result.MakeFolder(dir); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/reports/result"
@@ -28,6 +29,8 @@ const (
 	failing     grade = "failing"
 	accepted    grade = "known"
 	unsupported grade = "unsupported"
+	supplied    grade = "supplied"
+	partly      grade = "partly"
 	untested    grade = "untested"
 	unjudged    grade = "unjudged"
 	passing     grade = "ok"
@@ -57,8 +60,12 @@ func standingOf(e result.Engine, feature program.Features) standing {
 		return standing{Grade: unsupported}
 	case !e.Features.Has(feature):
 		return standing{Grade: untested}
+	case e.WhollySupplied().Has(feature):
+		return standing{Grade: supplied}
 	case e.ByFeature[feature].Conforming+e.ByFeature[feature].Deviating == 0:
 		return standing{Grade: unjudged}
+	case slices.ContainsFunc(e.Supplied, func(s result.Supply) bool { return s.Feature == feature }):
+		return standing{Grade: partly}
 	}
 	return standing{Grade: passing}
 }
@@ -74,7 +81,9 @@ func (s standing) String() string {
 		return "-"
 	case unjudged:
 		return "no verdict"
-	case unsupported, passing:
+	case partly:
+		return "partly supplied"
+	case unsupported, supplied, passing:
 	}
 	return string(s.Grade)
 }

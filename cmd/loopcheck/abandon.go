@@ -25,7 +25,7 @@ func untilSignal(grace time.Duration, work func(context.Context) error) error {
 	})
 	select {
 	case err := <-done:
-		if err == nil || ctx.Err() == nil {
+		if err == nil || ctx.Err() == nil || errors.Is(err, errViolation) {
 			return err
 		}
 	case <-overdue:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -15,6 +14,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/loopcheck/loopcheck/internal/output"
+	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/properties"
 	"github.com/loopcheck/loopcheck/reports"
 	"github.com/loopcheck/loopcheck/reports/history"
@@ -23,8 +24,9 @@ import (
 	"github.com/loopcheck/loopcheck/reports/text"
 )
 
-// defaultDuration is the length of a campaign that is given no limit.
-const defaultDuration = 3 * time.Second
+// defaultDuration is the length of a campaign that is given no limit. As nobody asked for
+// it, there is patience for an engine that is slow to start, and to see a hang through.
+const defaultDuration, defaultOvertime = 3 * time.Second, 40 * time.Second
 
 type checkCommand struct {
 	Files []string `arg:"" optional:"" name:"file" help:"Run just these programs, each as a plain script, in place of a campaign."`
@@ -32,11 +34,12 @@ type checkCommand struct {
 	featureFlags
 	Seed     *uint64       `placeholder:"N" help:"The same seed gives the same programs. The default is random."`
 	Programs *uint         `placeholder:"N" help:"How many programs to generate, over all shards."`
-	Duration time.Duration `placeholder:"D" help:"How long to run, such as 90s or 10m. The default is 3s, unless --programs is given."`
+	Duration *time.Duration `placeholder:"D" help:"How long to run, such as 90s or 10m. The default is 3s, unless --programs is given."`
 	Start    uint          `placeholder:"N" help:"The number of the first program, counting from 0."`
-	Repeat   uint          `placeholder:"N" help:"Run each program so many times, to catch a race. The default is 1, and from 8 to 100 for a file."`
+	Repeat   *uint          `placeholder:"N" help:"Run each program so many times, to catch a race. The default is 1, and from 8 to 100 for a file."`
 	Shard    result.Shard  `placeholder:"I/N" help:"Run part I of N of the campaign, counting from 1. Needs --seed."`
 	Strict   bool          `help:"Count known deviations from the standards as violations."`
+	Allow    program.Deviations `placeholder:"DEVIATION,…" help:"Named deviations that the engines may make, even with --strict. May be repeated."`
 	Known    string        `placeholder:"FILE" help:"A file of accepted findings, which do not fail the run."`
 	Update   bool          `help:"Add this run's findings to the --known file, and drop those that no longer reproduce."`
 	NoCorpus bool          `help:"Do not replay the puzzles first."`
@@ -65,17 +68,21 @@ func (c checkCommand) Validate() error {
 	switch {
 	case c.Update && c.Known == "":
 		return errors.New("--update needs --known FILE")
-	case c.Duration < 0:
-		return errors.New("--duration cannot be negative")
+	case c.Duration != nil && *c.Duration <= 0:
+		return errors.New("--duration cannot be negative or zero")
+	case c.Repeat != nil && *c.Repeat == 0:
+		return errors.New("--repeat must be at least 1")
+	case len(c.Files) > 0 && (c.Programs != nil || c.Start != 0 || c.Features != 0 || c.Shard.Count > 1 || c.History != ""):
+		return errors.New("--programs, --start, --features, --shard and --history have no effect on files")
 	case c.Programs != nil && *c.Programs == 0:
 		return errors.New("--programs must be at least 1")
-	case c.Repeat > 10_000 || c.Jobs > 1024:
+	case c.Repeat != nil && *c.Repeat > 10_000 || c.Jobs > 1024:
 		return errors.New("--repeat can be at most 10000, and --jobs 1024")
 	case c.Start > math.MaxInt/2:
 		return errors.New("--start is too large")
 	case c.Shard.Count > 1 && c.Seed == nil:
 		return errors.New("--shard needs --seed, so that all shards split the same campaign")
-	case c.Name != "" && len(c.Engine)+min(1, len(c.Exec)) != 1:
+	case c.Name != "" && len(c.Engine)+len(c.Exec) != 1:
 		return errors.New("--name needs just one --engine or --exec")
 	case c.Name != strings.TrimSpace(text.Plain(c.Name)): // a known file could not hold it
 		return errors.New("--name must be one line of text, with no space at either end")
@@ -85,14 +92,20 @@ func (c checkCommand) Validate() error {
 
 func (c checkCommand) campaign() (campaign properties.Campaign, err error) {
 	campaign = properties.Campaign{Seed: rand.Uint64N(1e9), Host: c.Host, Features: c.Features, Start: int(c.Start),
-		Duration: c.Duration, Shard: c.Shard, Repeat: int(c.Repeat), Strict: c.Strict, NoCorpus: c.NoCorpus}
+		Began: time.Now(), Shard: c.Shard, Allow: c.Allow, Strict: c.Strict, NoCorpus: c.NoCorpus}
 	if c.Seed != nil {
 		campaign.Seed = *c.Seed
 	}
+	if c.Repeat != nil {
+		campaign.Repeat = int(*c.Repeat)
+	}
 	if c.Programs != nil {
 		campaign.Programs = int(min(*c.Programs, math.MaxInt/2))
-	} else {
-		campaign.Duration = cmp.Or(c.Duration, defaultDuration)
+	}
+	if c.Duration != nil {
+		campaign.Duration = *c.Duration
+	} else if c.Programs == nil && len(c.Files) == 0 {
+		campaign.Duration, campaign.Overtime = defaultDuration, defaultOvertime
 	}
 	if c.Known != "" {
 		campaign.Known, err = properties.ReadKnown(c.Known, c.Update)
@@ -100,13 +113,17 @@ func (c checkCommand) campaign() (campaign properties.Campaign, err error) {
 	return campaign, err
 }
 
-func (c checkCommand) Run() error {
+func (c checkCommand) Run() error { return untilSignal(windDown, c.run) }
+
+func (c checkCommand) run(ctx context.Context) error {
+	if c.Update {
+		if err := output.CheckNotInput(c.Known, slices.Concat(c.Files, c.Prelude)...); err != nil {
+			return err
+		}
+	}
 	campaign, err := c.campaign()
 	if err != nil {
 		return err
-	}
-	if len(c.Files) > 0 && (c.Programs != nil || c.Duration != 0 || c.Start != 0 || c.Features != 0 || c.Shard.Count > 1) {
-		remark("note: --programs, --duration, --start, --features and --shard have no effect on files")
 	}
 	files := make([]properties.File, len(c.Files))
 	for i, path := range c.Files {
@@ -121,41 +138,99 @@ func (c checkCommand) Run() error {
 	if c.Jobs > 0 {
 		runtime.GOMAXPROCS(int(c.Jobs))
 	}
-	ctx, stop := interruptible()
-	defer stop()
-	kept := &keeper{dir: c.Out}
-	run, err := c.test(ctx, campaign, files, past, kept)
+	ctx, release := context.WithCancel(ctx)
+	defer release()
+	opened, unstarted, err := c.openInTime(ctx, campaign)
+	if err == nil {
+		run := result.Run{Format: result.Format, Seed: campaign.Seed, Shard: c.Shard, Started: time.Now().UTC(), Options: c.options(), Unstarted: unstarted}
+		kept := newKeeper(c.Out, run, opened)
+		run.Engines, err = c.test(ctx, campaign, opened, files, past, kept)
+		err = c.conclude(ctx, run, err, campaign.Known, kept)
+	}
+	for _, e := range opened { // last, since the results should not wait for a browser to close
+		err = cmp.Or(err, e.Close())
+	}
+	return err
+}
+
+// openInTime starts the engines. If none is named, those that do not start are only noted.
+func (c checkCommand) openInTime(ctx context.Context, campaign properties.Campaign) (opened []engine, unstarted []string, err error) {
+	life, giveUp := context.WithCancelCause(ctx)
+	if campaign.Duration > 0 {
+		late := errors.New("time ran out before the engines had started: give a longer --duration")
+		defer time.AfterFunc(time.Until(campaign.Deadline()), func() { giveUp(late) }).Stop()
+	}
+	opened, failures := c.openEach(life, c.Host)
+	if life.Err() != nil || len(opened) == 0 || len(failures) > 0 && !c.byDefault() {
+		err = cmp.Or(context.Cause(life), errors.Join(failures...))
+		giveUp(err)
+		return opened, nil, err
+	}
+	context.AfterFunc(ctx, func() { giveUp(nil) })
+	for _, failure := range failures {
+		remark("note: %v", failure)
+		unstarted = append(unstarted, "not tested: "+failure.Error())
+	}
+	if c.Name != "" {
+		opened[0] = opened[0].named(c.Name)
+	}
+	return opened, unstarted, nil
+}
+
+// conclude saves and prints a run that ended with err, and returns what the command ends with.
+func (c checkCommand) conclude(ctx context.Context, run result.Run, err error, known *properties.Known, kept *keeper) error {
 	interrupted := ctx.Err() != nil
 	if interrupted {
 		err = errors.New("interrupted")
 	}
-	if run.Partial = err != nil; run.Partial && !interrupted && !run.Failed() {
+	run.Partial = err != nil
+	if run.Partial && !interrupted && !run.Failed() {
 		return errors.Join(err, kept.finish(run))
 	}
 	if !run.Partial {
-		err = c.reviewKnown(campaign.Known, run.Engines)
+		if c.byDefault() {
+			excuse(run.Engines)
+		}
+		err = c.reviewKnown(known, run.Engines)
 	}
 	if unwritten := errors.Join(kept.finish(run), c.print(run)); unwritten != nil {
 		return errors.Join(err, unwritten)
 	}
+	if !interrupted {
+		err = cmp.Or(err, inconclusive(run.Engines))
+	}
 	if run.Failed() && (err == nil || interrupted) {
 		return errViolation
 	}
-	return cmp.Or(err, testedNothing(campaign, run))
+	return err
 }
 
-// testedNothing is the error for an engine whose time was up before it ran anything, as
-// behind a slow transformer. A shard beyond the last program has nothing to run.
-func testedNothing(campaign properties.Campaign, run result.Run) error {
-	if campaign.Programs > 0 && campaign.Shard.Index > campaign.Programs {
-		return nil
+// excuse lets an engine that nobody named lack what was asked for, if another engine had it.
+func excuse(engines []result.Engine) {
+	tested := func(file string) bool {
+		return slices.ContainsFunc(engines, func(e result.Engine) bool { return e.Untested[file] == "" })
 	}
-	for _, e := range run.Engines {
-		if e.Programs+e.Puzzles+len(e.Findings)+len(e.Passed) == 0 {
-			return fmt.Errorf("time ran out before any program ran on %s: give a longer --duration", e.Name)
+	campaignRan := slices.ContainsFunc(engines, func(e result.Engine) bool { return e.Inconclusive() == "" })
+	for i, e := range engines {
+		covered := e.Error != "" && campaignRan || len(e.Untested) > 0
+		for file := range e.Untested {
+			covered = covered && tested(file)
+		}
+		engines[i].Excused = e.Excused || covered
+	}
+}
+
+// inconclusive returns the error for the engines that were tested too little. A campaign
+// that has found something new has done its job, however few programs that left time for.
+func inconclusive(engines []result.Engine) error {
+	var errs []error
+	for _, e := range engines {
+		why := e.Inconclusive()
+		if why != "" && (len(e.Untested) > 0 || !e.Failed()) {
+			errs = append(errs, errors.New(why))
 		}
 	}
-	return nil
+	return errors.Join(errs...)
 }
 
 // prepareFolders fails before any time is spent on a campaign whose results could not be saved.
@@ -177,25 +252,11 @@ func (c checkCommand) prepareFolders() (past *history.History, err error) {
 	return past, nil
 }
 
-// test runs the campaign on all engines at once, and stops them.
-func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, files []properties.File,
+// test runs the campaign on all engines at once.
+func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, opened []engine, files []properties.File,
 	past *history.History, kept *keeper,
-) (run result.Run, err error) {
-	run = result.Run{Format: result.Format, Seed: campaign.Seed, Shard: c.Shard, Started: time.Now().UTC(), Options: c.options()}
-	opened, err := c.open(ctx, c.Host)
-	defer func() {
-		for _, e := range opened {
-			err = cmp.Or(err, e.Close())
-		}
-	}()
-	if err != nil {
-		return run, err
-	}
-	if c.Name != "" {
-		opened[0] = opened[0].named(c.Name)
-	}
-	kept.begin(run, opened)
-	run.Engines = make([]result.Engine, len(opened))
+) ([]result.Engine, error) {
+	results := make([]result.Engine, len(opened))
 	bars := newProgress(campaign, len(files) > 0)
 	group, ctx := errgroup.WithContext(ctx)
 	for i, e := range opened {
@@ -205,17 +266,19 @@ func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, fi
 		campaign.Earlier = past.Findings(name)
 		group.Go(func() (err error) {
 			if len(files) > 0 {
-				run.Engines[i], err = campaign.RunFiles(ctx, e, files)
+				results[i], err = campaign.RunFiles(ctx, e, files)
 			} else {
-				run.Engines[i], err = campaign.Run(ctx, e)
+				results[i], err = campaign.Run(ctx, e)
+			}
+			if errors.As(err, new(properties.InconclusiveError)) { // the results say so too, and the others can go on
+				return nil
 			}
 			return err
 		})
 	}
-	err = group.Wait()
+	err := group.Wait()
 	bars.close()
-	run.Engines = slices.DeleteFunc(run.Engines, func(e result.Engine) bool { return e.Name == "" })
-	return run, err
+	return results, err
 }
 
 // reviewKnown names the known findings that no longer reproduce, and updates their file if asked to.

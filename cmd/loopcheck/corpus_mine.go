@@ -20,8 +20,8 @@ type corpusMine struct {
 	Faults []string `arg:"" optional:"" name:"fault" help:"The built-in faulty engines to mine. The default is all, unless --engine is given. An unknown name gives the list."`
 	draftFlag
 	Engine    []string `sep:"none" placeholder:"NAME[=PATH]" help:"A real engine to mine: ${engines}. May be repeated."`
-	Prelude   string   `placeholder:"FILE" help:"A script that runs before the programs on a real engine, such as a polyfill."`
-	Transform string   `placeholder:"'CMD'" help:"A filter that rewrites the programs for a real engine, such as a compiler."`
+	Prelude   []string `sep:"none" placeholder:"FILE" help:"A script that runs before the programs on a real engine, such as a polyfill."`
+	Transform []string `sep:"none" placeholder:"'CMD'" help:"A filter that rewrites the programs for a real engine, such as a compiler."`
 	Seed      uint64   `default:"1" placeholder:"N" help:"Other seeds find other programs. The default is ${default}."`
 	Programs  uint16   `default:"500" placeholder:"N" help:"How many programs to try on each engine. The default is ${default}."`
 }

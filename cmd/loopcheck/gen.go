@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 
@@ -12,7 +13,7 @@ import (
 
 type featureFlags struct {
 	hostFlag
-	Features program.Features `placeholder:"LIST" help:"Features, or the groups core, language, web, node and all, with commas. The default is all."`
+	Features program.Features `placeholder:"LIST" help:"Features, or the groups core, language, web, node and all, with commas. May be repeated. The default is all."`
 }
 
 type genCommand struct {
@@ -31,10 +32,17 @@ func (genCommand) Help() string {
 }
 
 func (c genCommand) Run() error {
+	if c.Count == 0 {
+		return errors.New("--count must be at least 1")
+	}
 	host := cmp.Or(c.Host, hostWith(c.Features))
 	features := cmp.Or(c.Features, host.Features())
 	if !features.Has(host.Features()) {
 		return fmt.Errorf("the %s host has none of these features: %v", host, features)
+	}
+	foreign := features &^ host.Features()
+	if foreign != 0 && host.Features()&^features != 0 { // all of them means all of the host's
+		return fmt.Errorf("the %s host does not have %v", host, foreign)
 	}
 	out := bufio.NewWriter(os.Stdout)
 	lines := jsonLines(out)

@@ -21,12 +21,13 @@ type keeper struct {
 	saved, warned bool
 }
 
-// begin names all the engines at once, since the run's file is named after them.
-func (k *keeper) begin(run result.Run, engines []engine) {
-	k.run, k.run.Partial = run, true
+// newKeeper names all the engines at once, since the run's file is named after them.
+func newKeeper(dir string, run result.Run, engines []engine) *keeper {
+	run.Partial = true
 	for _, e := range engines {
-		k.run.Engines = append(k.run.Engines, result.Engine{Name: e.Info().Name, Version: e.Info().Version, Findings: []result.Finding{}})
+		run.Engines = append(run.Engines, result.Engine{Name: e.Info().Name, Version: e.Info().Version, Findings: []result.Finding{}})
 	}
+	return &keeper{dir: dir, run: run}
 }
 
 // watch saves the progress of engine i, and shows only what it has saved.
@@ -64,11 +65,5 @@ func (k *keeper) finish(run result.Run) error {
 	if k.dir == "" || run.Partial && !worked && !k.saved {
 		return nil
 	}
-	for i, begun := range k.run.Engines {
-		if j := slices.IndexFunc(run.Engines, func(e result.Engine) bool { return e.Name == begun.Name }); j >= 0 {
-			k.run.Engines[i] = run.Engines[j]
-		}
-	}
-	k.run.Partial = run.Partial
-	return shards.Write(k.dir, k.run)
+	return shards.Write(k.dir, run)
 }

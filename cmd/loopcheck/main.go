@@ -15,10 +15,11 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/loopcheck/loopcheck/reports/text"
-	"github.com/loopcheck/loopcheck/runners/engines"
 )
 
 type commands struct {
+	Version kong.VersionFlag `help:"Print the version."`
+
 	Check   checkCommand   `cmd:"" help:"Test engines with random programs, or with your own files."`
 	Gen     genCommand     `cmd:"" help:"Print random programs."`
 	Predict predictCommand `cmd:"" help:"Print what a program prints, by the standards."`
@@ -54,9 +55,7 @@ func run(args []string) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
-	parser := kong.Must(&commands{}, kong.Name("loopcheck"), kong.Description(description),
-		kong.Vars{"engines": strings.Join(engines.Names, ", ")}, kong.HelpOptions{NoExpandSubcommands: true})
-	command, err := parser.Parse(args)
+	command, err := parse(args)
 	if err == nil {
 		err = command.Run()
 	}
@@ -79,5 +78,9 @@ func remark(format string, args ...any) {
 
 // interruptible returns a context that Ctrl-C ends, for a command that has engines to stop.
 func interruptible() (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	return signal.NotifyContext(context.Background(), signals...)
 }

@@ -21,11 +21,16 @@ func (w *words) add(applies bool, more ...string) {
 
 // conditions returns the flags that change how a program is run or judged.
 func (c checkCommand) conditions() (line words) {
-	line.add(c.Prelude != "", "--prelude", c.Prelude)
-	line.add(c.Transform != "", "--transform", c.Transform)
+	for _, path := range c.Prelude {
+		line = append(line, "--prelude", path)
+	}
+	for _, filter := range c.Transform {
+		line = append(line, "--transform", filter)
+	}
 	line.add(c.Host != "", "--host", string(c.Host))
 	line.add(c.Isolate, "--isolate")
 	line.add(c.Strict, "--strict")
+	line.add(c.Allow != 0, "--allow", c.Allow.String())
 	return line
 }
 

@@ -1,10 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 	"strings"
 
+	"github.com/loopcheck/loopcheck/internal/output"
 	"github.com/loopcheck/loopcheck/reports"
 	"github.com/loopcheck/loopcheck/reports/history"
 	"github.com/loopcheck/loopcheck/reports/shards"
@@ -19,8 +21,8 @@ type reportCommand struct {
 
 func (reportCommand) Help() string {
 	return `The exit status is 1 for a finding that is not known: with --history, only for one
-that is new or back again. Otherwise it is 2 if a shard is missing, damaged or
-cut short. The reports are written either way.
+that is new or back again, or for a feature that an engine has lost. Otherwise it is
+2 if a shard is missing, damaged, cut short or tested too little. The reports are written either way.
 
 Examples:
 
@@ -29,6 +31,26 @@ Examples:
 }
 
 func (c reportCommand) Run() error {
+	if err := c.checkFolders(); err != nil {
+		return err
+	}
+	return untilSignal(0, func(context.Context) error { return c.report() })
+}
+
+// checkFolders fails before a night is added whose report could not be written.
+func (c reportCommand) checkFolders() error {
+	if c.Out != "" {
+		if err := reports.CheckFolder(c.Out); err != nil {
+			return err
+		}
+	}
+	if c.History != "" {
+		return output.CheckFolder(c.History)
+	}
+	return nil
+}
+
+func (c reportCommand) report() error {
 	files, unread := shards.Read(c.Dirs)
 	if len(files) == 0 {
 		return errors.New(strings.Join(append(unread, "there is nothing to report: check --out DIR writes results"), "\n"))
@@ -64,6 +86,9 @@ func (c reportCommand) Run() error {
 func (c reportCommand) print(report reports.Report) error {
 	if !c.JSON {
 		return report.Terminal(os.Stdout)
+	}
+	if report.History != nil && report.History.Repeated {
+		remark("note: no new run was found")
 	}
 	for _, gap := range report.Gaps {
 		remark("incomplete: %s", gap)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/reports/result"
 )
 
@@ -44,12 +45,21 @@ type Upgrade struct {
 	To     string `json:"to"`
 }
 
+// A Loss is a feature, a method or a piece of syntax that an engine had when it was last asked, and now lacks.
+type Loss struct {
+	Engine string `json:"engine"`
+	Name   string `json:"name"`
+}
+
 // A Comparison sets one night against those before it.
 type Comparison struct {
 	// Night counts from 1.
 	Night    int       `json:"night"`
 	Changes  []Change  `json:"changes"`
 	Upgrades []Upgrade `json:"upgrades,omitempty"`
+	Losses   []Loss    `json:"losses,omitempty"`
+	// Repeated says that no run was new, so that this is an earlier night's comparison again.
+	Repeated bool `json:"repeated,omitempty"`
 	// Absent names the engines that ran the night before, and not on this one.
 	Absent []string `json:"absent,omitempty"`
 	// Nights holds this night and all before it.
@@ -74,6 +84,9 @@ type record struct {
 	name, version string
 	ranLast       bool
 	causes        []cause
+	// features are those that it had, and lacks what it did not have within them.
+	features program.Features
+	lacks    []result.Missing
 }
 
 // A cause is a finding as it last showed. Its variants include every name that it has had.
@@ -112,9 +125,27 @@ func (l *ledger) advance(night Night) Comparison {
 			c.Upgrades = append(c.Upgrades, Upgrade{r.name, r.version, e.Version})
 		}
 		r.version, r.ranLast = e.Version, true
+		c.Losses = append(c.Losses, r.losses(e)...)
 		c.Changes = append(c.Changes, r.advance(e, night.Started)...)
 	}
 	return c
+}
+
+// losses returns what the engine no longer has. What a night did not ask about stands as it was.
+func (r *record) losses(e result.Engine) (losses []Loss) {
+	for feature := range (r.features & e.Unsupported).Each() {
+		losses = append(losses, Loss{r.name, feature.String()})
+	}
+	for _, missing := range e.Missing {
+		lacked := slices.ContainsFunc(r.lacks, func(m result.Missing) bool { return m.Name == missing.Name })
+		if r.features.Has(missing.Feature) && !lacked {
+			losses = append(losses, Loss{r.name, string(missing.Name)})
+		}
+	}
+	r.features = r.features&^e.Unsupported | e.Features
+	r.lacks = slices.DeleteFunc(r.lacks, func(m result.Missing) bool { return e.Features.Has(m.Feature) })
+	r.lacks = append(r.lacks, e.Missing...)
+	return losses
 }
 
 func (r *record) advance(e result.Engine, now time.Time) (changes []Change) {

@@ -86,6 +86,7 @@ func (h *History) Add(files []shards.File) (shards.Merged, Comparison, error) {
 	}
 	merged.Notes = append(merged.Notes, h.Damaged...)
 	night := newNight(merged.Run, tonight)
+	repeated := at >= 0 && !slices.ContainsFunc(tonight, func(file shards.File) bool { return !slices.Contains(h.nights[at].Runs, file.ID()) })
 	var err error
 	if store {
 		err = h.write(night, at)
@@ -96,8 +97,13 @@ func (h *History) Add(files []shards.File) (shards.Merged, Comparison, error) {
 			at--
 		}
 	}
-	return merged, compare(h.nights[:at], night), err
+	comparison := compare(h.nights[:at], night)
+	comparison.Repeated = repeated && !completed(h.nights[at], night)
+	return merged, comparison, err
 }
+
+// completed reports whether runs that were still going when the night was stored have since ended.
+func completed(stored, now Night) bool { return stored.Partial && !now.Partial }
 
 // place picks tonight's files. It returns the index of the night that they belong to,
 // or -1 for a new one, and whether they may add to what is stored.

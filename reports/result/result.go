@@ -5,6 +5,7 @@ package result
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/loopcheck/loopcheck/program"
@@ -24,8 +25,8 @@ type Run struct {
 	// Partial says that the run was interrupted, or is still going.
 	Partial bool     `json:"partial,omitempty"`
 	Engines []Engine `json:"engines"`
-	// Notes say what else a reader should know, such as that an engine did not start.
-	Notes []string `json:"notes,omitempty"`
+	// Unstarted has a sentence for each engine that nobody named, and that did not start.
+	Unstarted []string `json:"unstarted,omitempty"`
 }
 
 // ID tells one run from another, wherever its results are copied to.
@@ -113,13 +114,9 @@ func (c Counts) Plus(d Counts) Counts {
 }
 
 // Failed reports whether any engine has a finding that is not known.
-func (r Run) Failed() bool {
-	for _, e := range r.Engines {
-		for _, f := range e.Findings {
-			if !f.Known {
-				return true
-			}
-		}
-	}
-	return false
+func (r Run) Failed() bool { return slices.ContainsFunc(r.Engines, Engine.Failed) }
+
+// Failed reports whether the engine has a finding that is not known.
+func (e Engine) Failed() bool {
+	return slices.ContainsFunc(e.Findings, func(f Finding) bool { return !f.Known })
 }

@@ -11,7 +11,7 @@ import (
 // Sum returns what one run would have counted, given parts that share no program.
 // Seconds add up too, so a speed is that of one machine.
 func Sum(name string, parts []Engine) Engine {
-	sum := Engine{Name: name, ByFeature: map[program.Features]Counts{}, Deviations: map[program.Deviations]int{}}
+	sum := Engine{Name: name, Excused: true, ByFeature: map[program.Features]Counts{}, Deviations: map[program.Deviations]int{}}
 	versions := map[string]bool{}
 	for _, e := range parts {
 		versions[e.Version], sum.Host = true, e.Host
@@ -31,6 +31,7 @@ func Sum(name string, parts []Engine) Engine {
 		sum.Unexamined += e.Unexamined
 		sum.Unfinished += e.Unfinished
 		sum.Unreplayed = max(sum.Unreplayed, e.Unreplayed)
+		sum.Excused = sum.Excused && e.Excused
 		sum.addSupport(e)
 		sum.Untimed = sum.Untimed || e.Untimed
 		sum.Findings = append(sum.Findings, e.Findings...)

@@ -24,11 +24,6 @@ type Supply struct {
 	Part string `json:"part,omitempty"`
 }
 
-// Lacks reports whether the engine was found to lack the need.
-func (e Engine) Lacks(need program.Need) bool {
-	return slices.ContainsFunc(e.Missing, func(m Missing) bool { return m.Name == need })
-}
-
 // WhollySupplied returns the features that were all the harness's.
 func (e Engine) WhollySupplied() (features program.Features) {
 	for _, supply := range e.Supplied {

@@ -16,8 +16,9 @@ type Merged struct {
 	result.Run
 	// Seeds holds all the seeds if they differ. Seed is that of the latest run.
 	Seeds []uint64 `json:"seeds,omitempty"`
-	// Gaps name what is missing from the results.
-	Gaps []string `json:"gaps,omitempty"`
+	// Gaps name what is missing from the results, and Notes what else a reader should know.
+	Gaps  []string `json:"gaps,omitempty"`
+	Notes []string `json:"notes,omitempty"`
 }
 
 // A part is one engine's share of a run.
@@ -29,6 +30,18 @@ type part struct {
 // shard makes the whole one of one.
 func (p part) shard() result.Shard { return cmp.Or(p.file.Shard, result.Shard{Index: 1, Count: 1}) }
 
+// gap ends the sentence that says why the part is no pass, or is empty.
+func (p part) gap() string {
+	why := strings.ReplaceAll(p.Inconclusive(), "\n", "; ")
+	switch {
+	case p.file.Partial:
+		return "was cut short, or is still going"
+	case why != "":
+		return "is no pass: " + why
+	}
+	return ""
+}
+
 // Merge adds up what Read returned, and counts no program twice.
 func Merge(files []File) Merged {
 	m := Merged{Run: result.Run{Format: result.Format, Started: files[0].Started, Seed: files[len(files)-1].Seed}}
@@ -36,6 +49,11 @@ func Merge(files []File) Merged {
 	for i, file := range files {
 		for _, e := range file.Engines {
 			parts = append(parts, part{&files[i], e})
+		}
+		for _, note := range file.Unstarted {
+			if !slices.Contains(m.Notes, note) {
+				m.Notes = append(m.Notes, note)
+			}
 		}
 	}
 	if seeds := groupBy(parts, seedOf); len(seeds) > 1 {
@@ -87,8 +105,9 @@ func (m *Merged) add(name string, parts []part) {
 				summands = append(summands, uncounted(p, rival))
 				continue
 			}
-			if summands = append(summands, p.Engine); p.file.Partial {
-				m.Gaps = append(m.Gaps, fmt.Sprintf("%s: the run in %s was cut short, or is still going", name, p.file.Path))
+			summands = append(summands, p.Engine)
+			if gap := p.gap(); gap != "" {
+				m.Gaps = append(m.Gaps, fmt.Sprintf("%s: the run in %s %s", name, p.file.Path, gap))
 			}
 		}
 	}
@@ -108,7 +127,7 @@ func choose(campaign []part) (best map[int]part) {
 	for _, split := range inOrder(groupBy(campaign, countOf)) {
 		chosen, programs := map[int]part{}, 0
 		for _, p := range split {
-			if old, ok := chosen[indexOf(p)]; !ok || old.file.Partial || !p.file.Partial {
+			if old, ok := chosen[indexOf(p)]; !ok || old.gap() != "" || p.gap() == "" {
 				chosen[indexOf(p)], programs = p, programs+p.Programs-old.Programs
 			}
 		}
@@ -160,7 +179,7 @@ func Completes(late, others []File) bool {
 			}
 			sameCampaign = true
 			for _, e := range other.Engines {
-				if other.Shard == file.Shard && !other.Partial &&
+				if other.Shard == file.Shard && !other.Partial && e.Inconclusive() == "" &&
 					slices.ContainsFunc(file.Engines, func(again result.Engine) bool { return again.Name == e.Name }) {
 					return false
 				}
