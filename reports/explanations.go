@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/loopcheck/loopcheck/internal/output"
 	"github.com/loopcheck/loopcheck/oracle/explain"
-	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/text"
 )
 
@@ -30,13 +30,13 @@ func writeExplanations(dir string, entries []entry) (map[string]string, error) {
 			continue
 		}
 		if len(pages) == 0 {
-			if err := result.MakeFolder(filepath.Join(dir, explanations)); err != nil {
+			if err := output.MakeFolder(filepath.Join(dir, explanations)); err != nil {
 				return nil, err
 			}
 		}
 		name := anchor(e.Engine.Name, e.ID())
 		pages[name] = explanations + "/" + name + ".html"
-		if err := result.WriteFile(filepath.Join(dir, pages[name]), page.Bytes()); err != nil {
+		if err := output.Replace(filepath.Join(dir, pages[name]), page.Bytes()); err != nil {
 			return nil, err
 		}
 	}

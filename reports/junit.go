@@ -28,9 +28,9 @@ type junitSuites struct {
 type junitSuite struct {
 	Name string `xml:"name,attr"`
 	junitCounts
-	Time  string      `xml:"time,attr,omitempty"`
-	Cases []junitCase `xml:"testcase"`
-	Output string `xml:"system-out,omitempty"`
+	Time   string      `xml:"time,attr,omitempty"`
+	Cases  []junitCase `xml:"testcase"`
+	Output string      `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {

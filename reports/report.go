@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/loopcheck/loopcheck/internal/output"
 	"github.com/loopcheck/loopcheck/reports/history"
 	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/shards"
@@ -33,7 +34,7 @@ func (r Report) Write(dir string) error {
 	if err := CheckFolder(dir); err != nil {
 		return err
 	}
-	if err := result.MakeFolder(dir); err != nil {
+	if err := output.MakeFolder(dir); err != nil {
 		return err
 	}
 	explained, err := writeExplanations(dir, r.entries())
@@ -49,7 +50,7 @@ func (r Report) Write(dir string) error {
 		if err := render(&data); err != nil {
 			return err
 		}
-		if err := result.WriteFile(filepath.Join(dir, name), data.Bytes()); err != nil {
+		if err := output.Replace(filepath.Join(dir, name), data.Bytes()); err != nil {
 			return err
 		}
 	}

@@ -32,21 +32,21 @@ type checkCommand struct {
 	Files []string `arg:"" optional:"" name:"file" help:"Run just these programs, each as a plain script, in place of a campaign."`
 	engineFlags
 	featureFlags
-	Seed     *uint64       `placeholder:"N" help:"The same seed gives the same programs. The default is random."`
-	Programs *uint         `placeholder:"N" help:"How many programs to generate, over all shards."`
-	Duration *time.Duration `placeholder:"D" help:"How long to run, such as 90s or 10m. The default is 3s, unless --programs is given."`
-	Start    uint          `placeholder:"N" help:"The number of the first program, counting from 0."`
-	Repeat   *uint          `placeholder:"N" help:"Run each program so many times, to catch a race. The default is 1, and from 8 to 100 for a file."`
-	Shard    result.Shard  `placeholder:"I/N" help:"Run part I of N of the campaign, counting from 1. Needs --seed."`
-	Strict   bool          `help:"Count known deviations from the standards as violations."`
+	Seed     *uint64            `placeholder:"N" help:"The same seed gives the same programs. The default is random."`
+	Programs *uint              `placeholder:"N" help:"How many programs to generate, over all shards."`
+	Duration *time.Duration     `placeholder:"D" help:"How long to run, such as 90s or 10m. The default is 3s, unless --programs is given."`
+	Start    uint               `placeholder:"N" help:"The number of the first program, counting from 0."`
+	Repeat   *uint              `placeholder:"N" help:"Run each program so many times, to catch a race. The default is 1, and from 8 to 100 for a file."`
+	Shard    result.Shard       `placeholder:"I/N" help:"Run part I of N of the campaign, counting from 1. Needs --seed."`
+	Strict   bool               `help:"Count known deviations from the standards as violations."`
 	Allow    program.Deviations `placeholder:"DEVIATION,…" help:"Named deviations that the engines may make, even with --strict. May be repeated."`
-	Known    string        `placeholder:"FILE" help:"A file of accepted findings, which do not fail the run."`
-	Update   bool          `help:"Add this run's findings to the --known file, and drop those that no longer reproduce."`
-	NoCorpus bool          `help:"Do not replay the puzzles first."`
-	Out      string        `placeholder:"DIR" help:"Save the results in this folder as the run goes, for loopcheck report."`
-	History  string        `placeholder:"DIR" help:"First replay the findings of the nights that report --history has put in this folder."`
-	Name     string        `placeholder:"NAME" help:"What to call the engine in results, to tell two setups of it apart."`
-	JSON     bool          `help:"Print the results as one JSON object."`
+	Known    string             `placeholder:"FILE" help:"A file of accepted findings, which do not fail the run."`
+	Update   bool               `help:"Add this run's findings to the --known file, and drop those that no longer reproduce."`
+	NoCorpus bool               `help:"Do not replay the puzzles first."`
+	Out      string             `placeholder:"DIR" help:"Save the results in this folder as the run goes, for loopcheck report."`
+	History  string             `placeholder:"DIR" help:"First replay the findings of the nights that report --history has put in this folder."`
+	Name     string             `placeholder:"NAME" help:"What to call the engine in results, to tell two setups of it apart."`
+	JSON     bool               `help:"Print the results as one JSON object."`
 }
 
 func (checkCommand) Help() string {
@@ -236,7 +236,7 @@ func inconclusive(engines []result.Engine) error {
 // prepareFolders fails before any time is spent on a campaign whose results could not be saved.
 func (c checkCommand) prepareFolders() (past *history.History, err error) {
 	if c.Out != "" {
-		if err := result.MakeFolder(c.Out); err != nil {
+		if err := output.MakeFolder(c.Out); err != nil {
 			return nil, err
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/loopcheck/loopcheck/internal/output"
 	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/shards"
 )
@@ -151,7 +152,7 @@ func newNight(run result.Run, files []shards.File) Night {
 
 // write replaces the night at an index, or adds one if that is -1.
 func (h *History) write(night Night, at int) error {
-	if err := result.MakeFolder(h.dir); err != nil {
+	if err := output.MakeFolder(h.dir); err != nil {
 		return err
 	}
 	if at >= 0 {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/loopcheck/loopcheck/internal/output"
 	"github.com/loopcheck/loopcheck/program"
 )
 
@@ -28,7 +29,7 @@ func Save(path string, record Record) error {
 	if err := encoder.Encode(record); err != nil {
 		return err
 	}
-	return WriteFile(path, data.Bytes())
+	return output.Replace(path, data.Bytes())
 }
 
 // Load fills the record that into points to. Its error is a sentence that names the file.
