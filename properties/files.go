@@ -73,7 +73,7 @@ func (c Campaign) RunFiles(ctx context.Context, runner runners.Runner, files []F
 
 // checkFile judges a file, or else ends the sentence that says why it could not.
 func (s *session) checkFile(ctx context.Context, file *subject) (untested string, err error) {
-	predicted, err := oracle.Predict(file.program, s.host)
+	predicted, err := oracle.PredictContext(ctx, file.program, s.host)
 	if err != nil {
 		return "", err
 	}
@@ -84,6 +84,7 @@ func (s *session) checkFile(ctx context.Context, file *subject) (untested string
 	if len(required) > 0 {
 		return s.doesNotHave(required), nil
 	}
+	file.script.Waits = predicted.Elapsed
 	if predicted.Elapsed <= longestWait {
 		return s.judgeFile(ctx, file, s.replayEach, optional)
 	}

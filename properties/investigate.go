@@ -155,7 +155,8 @@ func (q *inquiry) standsAlone(ctx context.Context) bool {
 // variant returns a subject that is run as the failing one is.
 func (q *inquiry) variant(p *program.Program, source string) *subject {
 	v := subjectOf(p, source, q.origin)
-	v.script.RealClock, v.script.Alone, v.script.Hasty = q.script.RealClock, q.script.Alone, true
+	v.script.RealClock, v.script.Hasty = q.script.RealClock, true
+	v.script.Alone, v.script.Waits = q.script.Alone, q.script.Waits
 	return v
 }
 
@@ -167,7 +168,7 @@ func withPrefix(prefix []program.Stmt, p *program.Program) *program.Program {
 
 // shrink reduces the program, all but the given statements that it begins with, and returns the rest.
 func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt) *program.Program {
-	sound, err := oracle.Predict(q.program, q.host)
+	sound, err := oracle.PredictContext(ctx, q.program, q.host)
 	rest := *q.program
 	if rest.Body = rest.Body[len(prefix):]; err != nil {
 		return &rest

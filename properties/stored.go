@@ -57,16 +57,17 @@ func (s *session) replayFindings(ctx context.Context, findings []storedFinding) 
 		return err
 	}
 	for i, f := range fit {
-		_, unending := oracle.Predict(subjects[i].program, s.host)
-		if !runnable[i] || unending != nil { // it could run away in the engine, and gets no verdict
+		predicted, unending := oracle.PredictContext(ctx, subjects[i].program, s.host)
+		if !runnable[i] || unending != nil || predicted.Elapsed > longestWait { // it could run away in the engine, and gets no verdict
 			continue
 		}
+		subjects[i].script.Waits = predicted.Elapsed
 		if err := s.replayFinding(ctx, subjects[i], f.id, f.known); err != nil {
 			return err
 		}
 		s.change(func() { s.engine.Unreplayed-- })
 	}
-	return nil
+	return ctx.Err()
 }
 
 // replayFinding records a finding under its old name if it still shows, and as passed if not.

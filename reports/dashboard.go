@@ -52,7 +52,7 @@ func (r Report) dashboard(w io.Writer, explained map[string]string) error {
 		Features   []program.Features
 		Deviations []program.Deviations
 		Trends     []trend
-	}{r, template.CSS(dashboardStyle), r.headline(), mood, r.leads(), r.entries(), explained,
+	}{r, template.CSS(dashboardStyle), r.headline(), mood, r.pageLeads(), r.entries(), explained,
 		slices.Collect(features(r.Engines...).Each()), slices.Sorted(maps.Keys(met)), r.trends()})
 }
 

@@ -25,10 +25,10 @@ func (r Report) headline() string {
 	case words == noVerdict:
 	case len(r.Gaps) > 0:
 		words += ", but the results are incomplete"
-	case r.Partial:
-		words += " before the run was cut short"
 	case slices.ContainsFunc(r.Engines, func(e result.Engine) bool { return e.Inconclusive() != "" }):
 		words += ", but too little was tested for a pass"
+	case r.Partial:
+		words += " before the run was cut short"
 	}
 	switch {
 	case len(r.Seeds) > 0:

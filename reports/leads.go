@@ -29,9 +29,6 @@ const (
 func (r Report) leads() []lead {
 	var news, rest []lead
 	if r.History != nil {
-		if r.History.Repeated {
-			news = append(news, lead{Label: "no new run", Tone: warn, Text: fmt.Sprintf("these are the results of night %d again", r.History.Night)})
-		}
 		for _, loss := range r.History.Losses {
 			news = append(news, lead{Label: "lost", Tone: bad, Text: fmt.Sprintf("%s had %s on an earlier night, and now lacks it", loss.Engine, loss.Name)})
 		}
@@ -60,6 +57,15 @@ func (r Report) leads() []lead {
 		rest = append(rest, lead{Label: "note", Tone: quiet, Text: note})
 	}
 	return append(news, rest...)
+}
+
+// pageLeads are those of a page, whose reader does not see the command's warnings.
+func (r Report) pageLeads() []lead {
+	if r.History == nil || !r.History.Repeated {
+		return r.leads()
+	}
+	stale := lead{Label: "no new run", Tone: warn, Text: fmt.Sprintf("these are the results of night %d again", r.History.Night)}
+	return append([]lead{stale}, r.leads()...)
 }
 
 func leadOf(c history.Change) lead {

@@ -18,7 +18,7 @@ const maxMarkdown = 1<<20 - 1<<10
 // markdown writes blocks in order of importance, and leaves out those that do not fit.
 func (r Report) markdown(w io.Writer) error {
 	blocks := []string{"## loopcheck: " + r.headline() + "\n\n"}
-	for _, l := range r.leads() {
+	for _, l := range r.pageLeads() {
 		blocks = append(blocks, fmt.Sprintf("- **%s:** %s\n", l.Label, inline(l.Text)))
 	}
 	totals, err := markdownTable(summary(r.Run))

@@ -113,9 +113,22 @@ func (c checkCommand) campaign() (campaign properties.Campaign, err error) {
 	return campaign, err
 }
 
-func (c checkCommand) Run() error { return untilSignal(windDown, c.run) }
+// Run closes the engines last, so that neither the results wait for a browser to close,
+// nor is its profile left behind when an interrupted run is given up.
+func (c checkCommand) Run() error {
+	started := make(chan []engine, 1)
+	err := untilSignal(windDown, func(ctx context.Context) error { return c.run(ctx, started) })
+	select {
+	case opened := <-started:
+		for _, e := range opened {
+			err = cmp.Or(err, e.Close())
+		}
+	default:
+	}
+	return err
+}
 
-func (c checkCommand) run(ctx context.Context) error {
+func (c checkCommand) run(ctx context.Context, started chan<- []engine) error {
 	if c.Update {
 		if err := output.CheckNotInput(c.Known, slices.Concat(c.Files, c.Prelude)...); err != nil {
 			return err
@@ -138,35 +151,29 @@ func (c checkCommand) run(ctx context.Context) error {
 	if c.Jobs > 0 {
 		runtime.GOMAXPROCS(int(c.Jobs))
 	}
-	ctx, release := context.WithCancel(ctx)
-	defer release()
 	opened, unstarted, err := c.openInTime(ctx, campaign)
-	if err == nil {
-		run := result.Run{Format: result.Format, Seed: campaign.Seed, Shard: c.Shard, Started: time.Now().UTC(), Options: c.options(), Unstarted: unstarted}
-		kept := newKeeper(c.Out, run, opened)
-		run.Engines, err = c.test(ctx, campaign, opened, files, past, kept)
-		err = c.conclude(ctx, run, err, campaign.Known, kept)
+	started <- opened
+	if err != nil {
+		return err
 	}
-	for _, e := range opened { // last, since the results should not wait for a browser to close
-		err = cmp.Or(err, e.Close())
-	}
-	return err
+	run := result.Run{Format: result.Format, Seed: campaign.Seed, Shard: c.Shard, Started: time.Now().UTC(), Options: c.options(), Unstarted: unstarted}
+	kept := newKeeper(c.Out, run, opened)
+	run.Engines, err = c.test(ctx, campaign, opened, files, past, kept)
+	return c.conclude(ctx, run, err, campaign.Known, kept)
 }
 
 // openInTime starts the engines. If none is named, those that do not start are only noted.
 func (c checkCommand) openInTime(ctx context.Context, campaign properties.Campaign) (opened []engine, unstarted []string, err error) {
 	life, giveUp := context.WithCancelCause(ctx)
+	context.AfterFunc(ctx, func() { giveUp(nil) })
 	if campaign.Duration > 0 {
 		late := errors.New("time ran out before the engines had started: give a longer --duration")
 		defer time.AfterFunc(time.Until(campaign.Deadline()), func() { giveUp(late) }).Stop()
 	}
 	opened, failures := c.openEach(life, c.Host)
 	if life.Err() != nil || len(opened) == 0 || len(failures) > 0 && !c.byDefault() {
-		err = cmp.Or(context.Cause(life), errors.Join(failures...))
-		giveUp(err)
-		return opened, nil, err
+		return opened, nil, cmp.Or(context.Cause(life), errors.Join(failures...))
 	}
-	context.AfterFunc(ctx, func() { giveUp(nil) })
 	for _, failure := range failures {
 		remark("note: %v", failure)
 		unstarted = append(unstarted, "not tested: "+failure.Error())
@@ -187,10 +194,13 @@ func (c checkCommand) conclude(ctx context.Context, run result.Run, err error, k
 	if run.Partial && !interrupted && !run.Failed() {
 		return errors.Join(err, kept.finish(run))
 	}
+	if !run.Partial && c.byDefault() {
+		excuse(run.Engines)
+	}
+	if slices.ContainsFunc(run.Engines, func(e result.Engine) bool { return len(e.Untested) > 0 && !e.Excused }) {
+		run.Partial = true
+	}
 	if !run.Partial {
-		if c.byDefault() {
-			excuse(run.Engines)
-		}
 		err = c.reviewKnown(known, run.Engines)
 	}
 	if unwritten := errors.Join(kept.finish(run), c.print(run)); unwritten != nil {

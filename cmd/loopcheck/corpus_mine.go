@@ -40,7 +40,7 @@ func (c corpusMine) Validate() error {
 	switch {
 	case c.Programs == 0:
 		return errors.New("--programs must be at least 1")
-	case len(c.Engine) == 0 && c.Prelude+c.Transform != "":
+	case len(c.Engine) == 0 && len(c.Prelude)+len(c.Transform) > 0:
 		return errors.New("--prelude and --transform need --engine")
 	}
 	return nil

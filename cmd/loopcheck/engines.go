@@ -134,7 +134,7 @@ func (e *engine) start(ctx context.Context, host program.Host, options runners.O
 	if err == nil && options.Prelude != "" { // results tell a prelude that replaced nothing from no prelude
 		info := e.Info()
 		info.Replaced = append([]string{}, info.Replaced...)
-		e.Runner = described{e.Runner, info}
+		e.Runner = renamed{e.Runner, info}
 	}
 	return err
 }
@@ -162,13 +162,13 @@ func distinct(opened []engine) []engine {
 func (e engine) named(name string) engine {
 	info := e.Info()
 	info.Name = name
-	e.Runner = described{e.Runner, info}
+	e.Runner = renamed{e.Runner, info}
 	return e
 }
 
-type described struct {
+type renamed struct {
 	runners.Runner
 	info runners.Info
 }
 
-func (r described) Info() runners.Info { return r.info }
+func (r renamed) Info() runners.Info { return r.info }

@@ -84,11 +84,11 @@ func (c reportCommand) report() error {
 }
 
 func (c reportCommand) print(report reports.Report) error {
+	if report.History != nil && report.History.Repeated {
+		remark("warning: found no new run, so these are the results of night %d again", report.History.Night)
+	}
 	if !c.JSON {
 		return report.Terminal(os.Stdout)
-	}
-	if report.History != nil && report.History.Repeated {
-		remark("note: no new run was found")
 	}
 	for _, gap := range report.Gaps {
 		remark("incomplete: %s", gap)

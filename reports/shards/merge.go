@@ -34,7 +34,7 @@ func (p part) shard() result.Shard { return cmp.Or(p.file.Shard, result.Shard{In
 func (p part) gap() string {
 	why := strings.ReplaceAll(p.Inconclusive(), "\n", "; ")
 	switch {
-	case p.file.Partial:
+	case p.file.Partial && (why == "" || len(p.Untested) == 0):
 		return "was cut short, or is still going"
 	case why != "":
 		return "is no pass: " + why
