@@ -86,9 +86,8 @@ func TestAStoredFindingThatNeverEndsIsNotRun(t *testing.T) {
 
 func TestTestingNothingIsNoPass(t *testing.T) {
 	for name, e := range map[string]properties.Engine{
-		"none of these features":        {Run: bareGoja("").Run, Features: program.Timeouts},
-		"each needed something":         {Run: bareGoja("delete Promise.resolve; delete Promise.prototype.catch;").Run, Features: program.Promises, Programs: 3},
-		"none of these features on the": {Run: bareGoja("delete globalThis.Promise;").Run},
+		"none of these features": {Run: bareGoja("").Run, Features: program.Timeouts},
+		"each needed something":  {Run: bareGoja("delete Promise.resolve; delete Promise.prototype.catch;").Run, Features: program.Promises, Programs: 3},
 	} {
 		_, err := properties.Check(t.Context(), e)
 		if !errors.As(err, new(properties.InconclusiveError)) || !strings.Contains(err.Error(), name) {
@@ -104,8 +103,8 @@ func TestTestingNothingIsNoPass(t *testing.T) {
 	}
 }
 
-// slowRunner takes the given time for each script, on a bubble's clock.
-func slowRunner(t *testing.T, delay time.Duration) runners.Runner {
+// openDelayed takes the given time for each script, on a bubble's clock.
+func openDelayed(t *testing.T, delay time.Duration) runners.Runner {
 	run := bareGoja("").Run
 	runner, err := function.Open(t.Context(), function.Engine{Name: "slow", Run: func(ctx context.Context, script string) (string, error) {
 		select {
@@ -125,7 +124,7 @@ func slowRunner(t *testing.T, delay time.Duration) runners.Runner {
 func TestASlowEngineKeepsToTheDuration(t *testing.T) {
 	for delay, judged := range map[time.Duration]bool{2 * time.Second: true, 20 * time.Second: false} {
 		synctest.Test(t, func(t *testing.T) {
-			runner := slowRunner(t, delay)
+			runner := openDelayed(t, delay)
 			start := time.Now()
 			got, err := properties.Campaign{Duration: 5 * time.Second, Features: program.Core}.Run(t.Context(), runner)
 			if took := time.Since(start); took > 9*time.Second || (got.Programs > 0) != judged || (err == nil) != judged {

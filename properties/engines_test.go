@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -132,7 +133,7 @@ type stallingRunner struct {
 }
 
 func (r *stallingRunner) Run(ctx context.Context, batch []runners.Script) ([]program.Trace, error) {
-	if len(batch) == 1 && !r.stalled.Swap(true) {
+	if !strings.Contains(batch[0].Source, "'present'") && !r.stalled.Swap(true) {
 		return []program.Trace{{End: program.Hung}}, nil
 	}
 	return r.Runner.Run(ctx, batch)
