@@ -3,6 +3,7 @@ package engines_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,6 +105,37 @@ func TestHasteEndsAFloodSooner(t *testing.T) {
 	for hasty, want := range map[bool]program.Ending{false: program.Idle, true: program.Flooded} {
 		if long.script.Hasty = hasty; run(t, runner, long)[0].End != want {
 			t.Errorf("with Hasty %t it did not end as %d", hasty, want)
+		}
+	}
+}
+
+func TestWhatAPreludeReplacedIsNamed(t *testing.T) {
+	const prelude = `{
+  const { then } = Promise.prototype, later = setTimeout;
+  Promise.prototype.then = function (a, b) { return then.call(this, a, b); };
+  delete Promise.prototype.finally;
+  globalThis.setTimeout = (callback, delay) => later(callback, delay);
+  globalThis.added = 1;
+  globalThis.loopcheckDrain = () => false;
+}`
+	eachKind(t, func(t *testing.T, name string) {
+		info := enginetest.OpenWith(t, name, runners.Options{Prelude: prelude}).Info()
+		if want := []string{"Promise.prototype.finally", "Promise.prototype.then", "added", "setTimeout"}; !slices.Equal(info.Replaced, want) {
+			t.Errorf("replaced %q, want %q", info.Replaced, want)
+		}
+		if slices.ContainsFunc(info.Supplied, func(s runners.Supply) bool { return s.Feature == program.Timeouts }) {
+			t.Errorf("the prelude's setTimeout counts as the harness's: %v", info.Supplied)
+		}
+	})
+}
+
+func TestWhatTheHarnessSuppliesIsNamed(t *testing.T) {
+	for name, want := range map[string]runners.Supply{
+		"goja-nodejs": {Feature: program.Microtasks},
+		"quickjs":     {Feature: program.Timeouts, Part: "clearing"},
+	} {
+		if info := enginetest.Open(t, name).Info(); !slices.Contains(info.Supplied, want) || len(info.Replaced) > 0 {
+			t.Errorf("%s has %v supplied and %q replaced", name, info.Supplied, info.Replaced)
 		}
 	}
 }

@@ -60,7 +60,7 @@ func (e stockEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trac
 	group, ctx := errgroup.WithContext(ctx)
 	for i, id := range chunk.IDs {
 		group.Go(func() (err error) {
-			traces[i], err = e.run(ctx, bundle, id, chunkPings, !needsOwnRuntime(chunk.Scripts[i], e.prelude))
+			traces[i], err = e.run(ctx, chunk.Scripts[i], bundle, id, chunkPings)
 			return err
 		})
 	}
@@ -68,7 +68,7 @@ func (e stockEngine) Run(ctx context.Context, chunk batch.Chunk) ([]program.Trac
 }
 
 func (e stockEngine) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
-	return replay(script, func(plain source) (program.Trace, error) { return e.run(ctx, plain, 0, replayPings, false) })
+	return replay(script, func(plain source) (program.Trace, error) { return e.run(ctx, script, plain, 0, replayPings) })
 }
 
 func (e stockEngine) Survey(ctx context.Context) (program.Trace, error) {
@@ -77,24 +77,29 @@ func (e stockEngine) Survey(ctx context.Context) (program.Trace, error) {
 	return survey(ctx, e, loop.realm, e.prelude)
 }
 
-// run runs a script in a loop of its own, or if shared in one that others have left clean.
-func (e stockEngine) run(ctx context.Context, code source, id int, stuckAfter int32, shared bool) (program.Trace, error) {
+// run runs a script in a loop of its own, or if it can share in one that others have left clean.
+func (e stockEngine) run(ctx context.Context, script runners.Script, code source, id int, stuckAfter int32) (program.Trace, error) {
 	if err := e.slots.Acquire(ctx, 1); err != nil {
 		return program.Trace{}, err
 	}
 	defer e.slots.Release(1)
-	if !shared {
-		return newStockLoop().run(ctx, e.prelude, code, id, stuckAfter)
-	}
-	var loop *stockLoop
-	select {
-	case loop = <-e.idle:
-	default:
-		loop = newStockLoop()
-	}
+	shared := code.bundled && !needsOwnRuntime(script, e.prelude)
+	loop := e.take(shared)
+	loop.grace = script.Waits
 	trace, err := loop.run(ctx, e.prelude, code, id, stuckAfter)
-	if err == nil && loop.runs < loopLifespan && loop.clean() {
+	if shared && err == nil && loop.runs < loopLifespan && loop.clean() {
 		e.idle <- loop
 	}
 	return trace, err
+}
+
+func (e stockEngine) take(shared bool) *stockLoop {
+	if shared {
+		select {
+		case loop := <-e.idle:
+			return loop
+		default:
+		}
+	}
+	return newStockLoop()
 }

@@ -30,6 +30,8 @@ type stockLoop struct {
 	events *eventloop.EventLoop
 	// overdue is when the last timer should have run.
 	overdue atomic.Pointer[time.Time]
+	// grace is how long the script is known to wait, during which the loop is not stuck.
+	grace time.Duration
 	// pings counts those answered since a timer last did anything.
 	pings atomic.Int32
 	// timers counts those that have neither run nor been cleared.
@@ -132,13 +134,14 @@ func (l *stockLoop) expect(call js.FunctionCall) js.Value {
 // watch stops the loop if it is stuck or ctx ends, and goes on stopping it until done.
 func (l *stockLoop) watch(ctx context.Context, done <-chan struct{}, stuckAfter int32) {
 	var pinging atomic.Bool
+	graceEnds := time.Now().Add(l.grace)
 	for ticker := time.Tick(pingEvery); ; {
 		select {
 		case <-done:
 			return
 		case <-ticker:
 		}
-		late := time.Since(*l.overdue.Load())
+		late := min(time.Since(*l.overdue.Load()), time.Since(graceEnds))
 		switch {
 		case ctx.Err() != nil || l.stopped.Load() != nil || l.pings.Load() >= stuckAfter || late > batch.ReplayPatience:
 			l.stop(batch.Hang)

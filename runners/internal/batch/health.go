@@ -48,7 +48,7 @@ func (r *Runner) check(ctx context.Context, since time.Time) (stalled bool, err 
 	case <-ctx.Done():
 		return false, ctx.Err()
 	}
-	if r.health.checked.After(since) {
+	if !r.health.checked.Before(since) {
 		return r.health.stalled, nil
 	}
 	stalled, err = r.tryEmpty(ctx)

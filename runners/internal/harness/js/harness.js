@@ -47,7 +47,10 @@ function createHarness(global, host, config) {
     const print = function () {
       if (chunk !== chunks) return;
       // A program that never yields must still stop, for its flood to be seen.
-      if (lines++ > config.maxLines) throw new RangeError('too many lines');
+      if (lines++ > config.maxLines) {
+        if (lines === config.maxLines + 2) finish(); // which sends what is held back
+        throw new RangeError('too many lines');
+      }
       const text = stringify(apply(format, undefined, arguments));
       record(head + round((clock() - start) * 1000) + ' ' + text);
     };
