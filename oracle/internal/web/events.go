@@ -48,6 +48,7 @@ func (h *host) installEvents() {
 	for name, get := range map[string]func(*event) js.Value{
 		"type":             func(e *event) js.Value { return js.String(e.kind) },
 		"target":           func(e *event) js.Value { return js.OrNull(e.target) },
+		"srcElement":       func(e *event) js.Value { return js.OrNull(e.target) },
 		"currentTarget":    func(e *event) js.Value { return js.OrNull(e.current) },
 		"eventPhase":       func(e *event) js.Value { return js.Number(e.phase) },
 		"bubbles":          func(e *event) js.Value { return js.Bool(e.bubbles) },
