@@ -33,8 +33,9 @@ func (m *Machine) HostClass(name string, parent *Object, init func(o *Object, ar
 	return &f.Object, proto
 }
 
-// Complete says that all of a host's class is modelled, so that programs may extend it.
-func Complete(constructor, proto *Object) { constructor.partial, proto.partial = nil, nil }
+// Complete says that the objects of a host's class have no properties of their own, so that
+// programs may list and print them.
+func Complete(constructor, proto *Object) { constructor.complete, proto.complete = true, true }
 
 // InheritGlobals gives the global object a prototype.
 func (m *Machine) InheritGlobals(proto *Object) { m.Globals.proto = proto }
@@ -51,13 +52,22 @@ func (m *Machine) ListLike(proto *Object, methods ...string) {
 	}
 }
 
+// A hostList is the state of a list whose items only the host may change.
+type hostList struct{}
+
+func isListIndex(o *Object, key string) bool {
+	if _, isList := o.Slot.(hostList); !isList {
+		return false
+	}
+	_, isIndex := arrayIndex(key)
+	return isIndex
+}
+
 // SetItems replaces the items and the length of a list of the host.
 func (m *Machine) SetItems(list *Object, items []Value) {
 	m.Spend(len(list.props))
-	list.props = slices.DeleteFunc(list.props, func(p property) bool {
-		_, isIndex := arrayIndex(p.key)
-		return isIndex
-	})
+	list.Slot = hostList{}
+	list.props = slices.DeleteFunc(list.props, func(p property) bool { return isListIndex(list, p.key) })
 	if list.index != nil {
 		list.reindex()
 	}

@@ -22,6 +22,7 @@ type Object struct {
 	lazy      bool // a function whose name, length and prototype are not made yet
 	intrinsic bool // outlives the run, so a change must be undone
 	mirrored  bool // has every key that real engines give it, if only as lacking
+	complete  bool // a partial prototype that adds no property to its instances
 	// partial names a host's class of which only the properties that are here are modelled.
 	partial *string
 }
@@ -140,7 +141,7 @@ func (m *Machine) lookup(o *Object, key string) *property {
 		if partial == nil && !o.mirrored {
 			partial = o.partial
 		}
-		m.Spend(1)
+		m.Tick(1)
 	}
 	if start == m.Global && m.NamedGlobal != nil {
 		if v := m.NamedGlobal(key); v != nil {
@@ -238,10 +239,11 @@ func (m *Machine) set(o *Object, key string, v, receiver Value) bool {
 		}
 		return p.flags&writable != 0
 	}
-	if !target.fixed {
-		m.define(target, key, v, plain)
+	if target.fixed || isListIndex(target, key) {
+		return false
 	}
-	return !target.fixed
+	m.define(target, key, v, plain)
+	return true
 }
 
 // put writes a property as strict code does.
@@ -330,7 +332,7 @@ func (m *Machine) delete(o *Object, key string) bool {
 		}
 	}
 	m.modify(o)
-	m.Spend(len(o.props))
+	m.Tick(len(o.props) + 4*len(o.index))
 	o.props = slices.DeleteFunc(o.props, func(p property) bool { return p.key == key })
 	if o.index != nil {
 		o.reindex()
@@ -339,17 +341,20 @@ func (m *Machine) delete(o *Object, key string) bool {
 }
 
 // needWholeKey refuses to say whether a builtin global is an own property: here
-// they are inherited, so that each run need not copy them.
+// they are inherited, so that each run need not copy them. Engines differ on an error's stack.
 func (m *Machine) needWholeKey(o *Object, key string) {
 	if o == m.Global && (m.Globals.find(key) != nil || m.isStandardGlobal(key)) {
 		m.Refuse("reflection on the global " + key)
+	}
+	if key == "stack" && m.IsError(o) {
+		m.Refuse("an error's stack")
 	}
 }
 
 // needWhole refuses to list the properties of an object that engines give others.
 func (m *Machine) needWhole(o *Object) {
 	for p := o; p != nil; p = p.proto {
-		if p.partial != nil || p == m.Globals {
+		if p.partial != nil && (p == o || !p.complete) || p == m.Globals {
 			m.Refuse("listing or printing the properties of a host object")
 		}
 	}

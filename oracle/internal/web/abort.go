@@ -89,7 +89,7 @@ func (h *host) timeoutSignal(_ js.Value, args js.Args) js.Value {
 }
 
 func (h *host) anySignal(_ js.Value, args js.Args) js.Value {
-	return h.dependentSignal(h.Collect(args.At(0))...).object
+	return h.dependentSignal(h.sequence(args.At(0))...).object
 }
 
 // dependentSignal is "create a dependent abort signal".
@@ -102,6 +102,7 @@ func (h *host) dependentSignal(signals ...js.Value) *signal {
 			result.reason = s.reason
 		}
 		if s.dependent {
+			h.Spend(len(s.sources))
 			sources = append(sources, s.sources...)
 		} else {
 			sources = append(sources, s)
@@ -109,7 +110,8 @@ func (h *host) dependentSignal(signals ...js.Value) *signal {
 	}
 	result.dependent = true
 	for _, s := range sources {
-		if h.Spend(len(result.sources)); !result.aborted() && !slices.Contains(result.sources, s) {
+		h.Tick(len(result.sources))
+		if !result.aborted() && !slices.Contains(result.sources, s) {
 			result.sources, s.dependents = append(result.sources, s), append(s.dependents, result)
 		}
 	}

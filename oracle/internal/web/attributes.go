@@ -61,7 +61,10 @@ func (h *host) installAttributes() {
 
 type classList struct{ *node }
 
-func (n *node) classes() []string { return strings.Fields(n.attributes["class"]) }
+func (h *host) classes(n *node) []string {
+	h.Spend(len(n.attributes["class"]))
+	return strings.FieldsFunc(n.attributes["class"], func(r rune) bool { return strings.ContainsRune(" \t\n\f\r", r) })
+}
 
 func (h *host) installClassList() {
 	h.classList = h.hostMade("DOMTokenList", h.ObjectProto)
@@ -81,7 +84,8 @@ func (h *host) installClassList() {
 	}
 	set := func(n *node, class string, present bool) {
 		var kept []string
-		for _, name := range append(n.classes(), class) {
+		for _, name := range append(h.classes(n), class) {
+			h.Tick(len(kept))
 			if (present || name != class) && !slices.Contains(kept, name) {
 				kept = append(kept, name)
 			}
@@ -92,10 +96,12 @@ func (h *host) installClassList() {
 	}
 	action(h, h.classList, "add", 0, func(l classList, args js.Args) { set(l.node, token(args), true) })
 	action(h, h.classList, "remove", 0, func(l classList, args js.Args) { set(l.node, token(args), false) })
-	method(h, h.classList, "contains", 1, func(l classList, args js.Args) js.Value { return js.Bool(slices.Contains(l.classes(), token(args))) })
+	method(h, h.classList, "contains", 1, func(l classList, args js.Args) js.Value {
+		return js.Bool(slices.Contains(h.classes(l.node), token(args)))
+	})
 	method(h, h.classList, "toggle", 1, func(l classList, args js.Args) js.Value {
 		class := token(args)
-		absent := !slices.Contains(l.classes(), class)
+		absent := !slices.Contains(h.classes(l.node), class)
 		set(l.node, class, absent)
 		return js.Bool(absent)
 	})

@@ -18,6 +18,14 @@ func (h *host) option(options js.Value, name string) js.Value {
 	return h.Get(options, name)
 }
 
+// sequence reads an argument that holds a list.
+func (h *host) sequence(v js.Value) []js.Value {
+	if _, ok := v.(*js.Object); !ok {
+		h.ThrowTypeError()
+	}
+	return h.Collect(v)
+}
+
 // need throws unless there are so many arguments.
 func (h *host) need(args js.Args, required int) {
 	if len(args) < required {

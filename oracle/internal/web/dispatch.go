@@ -55,7 +55,8 @@ func bothKinds(*listener) bool       { return true }
 
 // invoke runs one target's listeners for one pass of a dispatch.
 func (h *host) invoke(e *event, t *target, phase phase, takes func(*listener) bool) {
-	if h.Spend(1 + len(t.listeners)); e.stopped {
+	h.Tick(1 + len(t.listeners))
+	if e.stopped {
 		return
 	}
 	e.phase, e.current = phase, t.object
@@ -64,7 +65,7 @@ func (h *host) invoke(e *event, t *target, phase phase, takes func(*listener) bo
 			continue
 		}
 		if l.once {
-			t.remove(l)
+			h.removeListener(t, l)
 		}
 		if !e.trusted || e.kind == "click" {
 			h.Note(step.Listener)

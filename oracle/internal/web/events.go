@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+
 	"github.com/loopcheck/loopcheck/oracle/internal/js"
 	"github.com/loopcheck/loopcheck/oracle/internal/step"
 )
@@ -11,6 +13,7 @@ type event struct {
 	kind                          string
 	bubbles, cancelable, composed bool
 	trusted, isError              bool
+	detail                        js.Value // of a CustomEvent
 	// blank marks what createEvent made, until initEvent is called.
 	blank bool
 
@@ -35,14 +38,11 @@ func (h *host) installEvents() {
 		h.DefineReadOnly(class, name, js.Number(phase))
 		h.DefineReadOnly(h.event, name, js.Number(phase))
 	}
-	h.HostClass("CustomEvent", h.event, func(o *js.Object, args js.Args) {
+	_, custom := h.HostClass("CustomEvent", h.event, func(o *js.Object, args js.Args) {
 		h.constructEvent(o, args)
-		detail := h.option(args.At(1), "detail")
-		if detail == nil {
-			detail = js.Null
-		}
-		h.DefineReadOnly(o, "detail", detail)
+		js.This[*event](h.Machine, o).detail = cmp.Or(h.option(args.At(1), "detail"), js.Null)
 	})
+	getter(h, custom, "detail", func(e *event) js.Value { return e.detail })
 	h.errorEvent, h.rejectionEvent = h.hostMade("ErrorEvent", h.event), h.hostMade("PromiseRejectionEvent", h.event)
 	h.messageEvent, h.pointerEvent = h.hostMade("MessageEvent", h.event), h.hostMade("PointerEvent", h.event)
 	for name, get := range map[string]func(*event) js.Value{
@@ -82,7 +82,9 @@ func (h *host) installEventMethods() {
 	action(h, h.event, "initEvent", 1, func(e *event, args js.Args) {
 		kind := h.ToString(args[0])
 		if e.phase == notDispatched {
-			*e = event{object: e.object, kind: kind, bubbles: js.Truthy(args.At(1)), cancelable: js.Truthy(args.At(2)), composed: e.composed}
+			e.kind, e.bubbles, e.cancelable = kind, js.Truthy(args.At(1)), js.Truthy(args.At(2))
+			e.blank, e.trusted, e.target = false, false, nil
+			e.cancelled, e.stopped, e.stoppedNow = false, false, false
 		}
 	})
 }

@@ -33,10 +33,18 @@ func (h *host) installFetch() {
 	getter(h, h.response, "ok", func(*response) js.Value { return js.Bool(true) })
 	getter(h, h.response, "status", func(*response) js.Value { return js.Number(200) })
 	getter(h, h.response, "bodyUsed", func(r *response) js.Value { return js.Bool(r.used) })
-	method(h, h.response, "text", 0, func(r *response, _ js.Args) js.Value {
-		return h.readBody(r, func(text string) js.Value { return js.String(text) })
-	})
-	method(h, h.response, "json", 0, func(r *response, _ js.Args) js.Value { return h.readBody(r, h.ParseJSON) })
+	for name, convert := range map[string]func(string) js.Value{
+		"text": func(text string) js.Value { return js.String(text) },
+		"json": h.ParseJSON,
+	} {
+		h.Method(h.response, name, 0, func(this js.Value, _ js.Args) js.Value {
+			r, ok := js.SlotOf[*response](this)
+			if !ok {
+				h.Refuse(name + " as a method of another object than a Response")
+			}
+			return h.readBody(r, convert)
+		})
+	}
 	h.function("fetch", 1, h.fetch)
 }
 
@@ -74,7 +82,7 @@ func (h *host) fetch(args js.Args) js.Value {
 	})
 	h.Note(step.Fetch)
 	r.onAbort(func() {
-		if slices.Contains(h.loose, task) {
+		if h.isQueued(task) {
 			h.abandon(task, p, r.signal.reason)
 		}
 	})
@@ -111,7 +119,7 @@ func (h *host) readBody(r *response, convert func(string) js.Value) js.Value {
 		task := h.queue(&h.loose, step.Response, 1, nil, settle)
 		// The standard's text rejects in a task, and browsers as part of the abort. Both are taken as legal.
 		r.onAbort(func() {
-			if slices.Contains(h.loose, task) && h.Choose(2) == 0 {
+			if h.isQueued(task) && h.Choose(2) == 0 {
 				h.abandon(task, p, r.signal.reason)
 			}
 		})
@@ -128,9 +136,13 @@ func (r *response) onAbort(algorithm func()) {
 	}
 }
 
+func (h *host) isQueued(task *loop.Task) bool {
+	h.Tick(len(h.loose))
+	return slices.Contains(h.loose, task)
+}
+
 // abandon rejects a promise in place of the task that would have settled it.
 func (h *host) abandon(task *loop.Task, p *js.Promise, reason js.Value) {
-	h.Spend(len(h.loose))
 	h.loose = loop.Remove(h.loose, task)
 	p.Reject(reason)
 }

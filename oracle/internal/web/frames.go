@@ -37,7 +37,7 @@ func (h *host) installFrames() {
 	})
 	h.function("cancelAnimationFrame", 1, func(args js.Args) js.Value {
 		h.need(args, 1)
-		h.Spend(len(h.frames.callbacks) + len(h.frames.current))
+		h.Tick(len(h.frames.callbacks) + len(h.frames.current))
 		id := h.ToInt32(args.At(0))
 		cancelled := func(r frameRequest) bool { return r.id == id }
 		h.frames.callbacks = slices.DeleteFunc(h.frames.callbacks, cancelled)

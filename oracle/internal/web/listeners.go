@@ -36,7 +36,8 @@ func (t *target) captures(kind string) bool {
 	return slices.ContainsFunc(t.listeners, func(l *listener) bool { return l.kind == kind && l.capture })
 }
 
-func (t *target) find(like listener) *listener {
+func (h *host) findListener(t *target, like listener) *listener {
+	h.Tick(len(t.listeners))
 	for _, l := range t.listeners {
 		if l.kind == like.kind && l.handler == like.handler && (l.handler || l.callback == like.callback && l.capture == like.capture) {
 			return l
@@ -48,15 +49,17 @@ func (t *target) find(like listener) *listener {
 func (h *host) addListener(to holder, l *listener) {
 	h.needModelled(to, l.kind)
 	t := to.asTarget()
-	if h.Spend(len(t.listeners) + 4); t == &h.window {
+	h.Spend(4)
+	if t == &h.window {
 		h.rejections.noteListener(h, l.kind)
 	}
 	t.listeners = append(t.listeners, l)
 }
 
-// remove leaves the old list whole, for a dispatch that is under way.
-func (t *target) remove(l *listener) {
+// removeListener leaves the old list whole, for a dispatch that is under way.
+func (h *host) removeListener(t *target, l *listener) {
 	if l != nil && !l.removed {
+		h.Tick(len(t.listeners))
 		l.removed, t.listeners = true, loop.Remove(slices.Clone(t.listeners), l)
 	}
 }
@@ -110,15 +113,15 @@ func (h *host) addEventListener(to holder, args js.Args) js.Value {
 			s = js.This[*signal](h.Machine, given)
 		}
 	}
-	if js.Nullish(l.callback) || t.find(l) != nil || s != nil && s.aborted() {
+	if js.Nullish(l.callback) || h.findListener(t, l) != nil || s != nil && s.aborted() {
 		return nil
 	}
 	if h.addListener(to, &l); s != nil {
 		s.algorithms = append(s.algorithms, func() {
-			if twin := t.find(l); twin != nil && twin != &l && h.Deviates(program.AbortRemovesTwin) {
-				t.remove(twin)
+			if twin := h.findListener(t, l); twin != nil && twin != &l && h.Deviates(program.AbortRemovesTwin) {
+				h.removeListener(t, twin)
 			}
-			t.remove(&l)
+			h.removeListener(t, &l)
 		})
 	}
 	return nil
@@ -139,7 +142,7 @@ func (h *host) passiveByDefault(to holder, kind string) bool {
 
 func (h *host) removeEventListener(from holder, args js.Args) js.Value {
 	l, _ := h.listenerFrom(args)
-	from.asTarget().remove(from.asTarget().find(l))
+	h.removeListener(from.asTarget(), h.findListener(from.asTarget(), l))
 	h.Note(step.RemoveListener)
 	return nil
 }
@@ -149,16 +152,16 @@ func (h *host) handlers(proto *js.Object, kinds ...string) {
 	for _, kind := range kinds {
 		like := listener{kind: kind, handler: true}
 		h.Accessor(proto, "on"+kind, func(this js.Value) js.Value {
-			if l := h.targetOf(this).asTarget().find(like); l != nil {
+			if l := h.findListener(h.targetOf(this).asTarget(), like); l != nil {
 				return l.callback
 			}
 			return js.Null
 		}, func(this, callback js.Value) {
 			t := h.targetOf(this).asTarget()
 			_, isObject := callback.(*js.Object)
-			switch l := t.find(like); {
+			switch l := h.findListener(t, like); {
 			case !isObject:
-				t.remove(l)
+				h.removeListener(t, l)
 			case l != nil:
 				l.callback = callback
 			default:

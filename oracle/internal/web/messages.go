@@ -80,6 +80,7 @@ func (h *host) post(source *[]*loop.Task, op step.Op, to holder, data js.Value) 
 
 // readyPorts serves the started ports as one queue, the unshipped port message queue.
 func (h *host) readyPorts(ready []*loop.Task) []*loop.Task {
+	h.Tick(len(h.ports))
 	before := len(ready)
 	for _, p := range h.ports {
 		if p.started {

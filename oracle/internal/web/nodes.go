@@ -82,7 +82,7 @@ func (h *host) sibling(n *node, offset int) *node {
 	if h.known(n.parent) == nil {
 		return nil
 	}
-	h.Spend(len(n.parent.children))
+	h.Tick(len(n.parent.children))
 	return n.parent.child(slices.Index(n.parent.children, n) + offset)
 }
 
@@ -186,7 +186,7 @@ func (h *host) move(parent, before *node, nodes ...*node) {
 			n == before || slices.Contains(nodes[:i], n) || depth > maxTreeDepth {
 			h.Refuse("this insertion into the tree")
 		}
-		h.Spend(depth + i)
+		h.Tick(depth + i)
 		h.remove(n)
 	}
 	if len(nodes) > 0 {
@@ -198,7 +198,7 @@ func (h *host) move(parent, before *node, nodes ...*node) {
 func (h *host) insert(parent, before *node, nodes ...*node) {
 	at := len(parent.children)
 	if before != nil {
-		h.Spend(at)
+		h.Tick(at)
 		at = slices.Index(parent.children, before)
 	}
 	parent.children = slices.Insert(parent.children, at, nodes...)
@@ -216,7 +216,7 @@ func (h *host) remove(n *node) {
 }
 
 func (h *host) detach(n *node) {
-	h.Spend(len(n.parent.children))
+	h.Tick(len(n.parent.children))
 	h.keepObserving(n)
 	n.parent.children, n.parent = loop.Remove(n.parent.children, n), nil
 }

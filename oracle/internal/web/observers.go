@@ -71,8 +71,8 @@ func (o *observer) take() (records []js.Value) {
 }
 
 func (h *host) unregister(o *observer, which func(*registration) bool) {
-	h.Spend(len(o.nodes))
 	for _, n := range o.nodes {
+		h.Tick(1 + len(n.registrations))
 		n.registrations = slices.DeleteFunc(n.registrations, func(r *registration) bool { return r.observer == o && which(r) })
 	}
 }
@@ -87,7 +87,7 @@ func (h *host) newRegistration(o *observer, options js.Value) *registration {
 	r := &registration{observer: o, wants: map[mutationKind]bool{}, wantsOld: map[mutationKind]bool{}}
 	if filter := h.option(options, "attributeFilter"); filter != nil {
 		r.filter = []string{}
-		for _, name := range h.Collect(filter) {
+		for _, name := range h.sequence(filter) {
 			r.filter = append(r.filter, h.ToString(name))
 		}
 	}
@@ -106,6 +106,7 @@ func (h *host) newRegistration(o *observer, options js.Value) *registration {
 
 func (h *host) observe(o *observer, args js.Args) {
 	n, r := h.node(args.At(0)), h.newRegistration(o, args.At(1))
+	h.Tick(len(n.registrations))
 	for _, old := range n.registrations {
 		if old.observer == o && old.source == nil {
 			h.unregister(o, func(transient *registration) bool { return transient.source == old })
@@ -119,6 +120,7 @@ func (h *host) observe(o *observer, args js.Args) {
 // keepObserving lets observers of a subtree follow a node that leaves it, until they are next called.
 func (h *host) keepObserving(leaving *node) {
 	for n := leaving.parent; n != nil; n = n.parent {
+		h.Tick(1 + len(n.registrations))
 		for _, r := range n.registrations {
 			if r.subtree {
 				transient := *r
@@ -136,8 +138,9 @@ func (h *host) record(m mutation) {
 	var interested []*observer
 	old := map[*observer]js.Value{}
 	for n := m.target; n != nil; n = n.parent {
+		h.Tick(1)
 		for _, r := range n.registrations {
-			h.Spend(1 + len(r.filter) + len(interested))
+			h.Tick(1 + len(r.filter) + len(interested))
 			filtered := m.kind == attributes && r.filter != nil && !slices.Contains(r.filter, m.name)
 			if n != m.target && !r.subtree || !r.wants[m.kind] || filtered {
 				continue
@@ -186,7 +189,8 @@ func (h *host) newRecord(m mutation, old js.Value) js.Value {
 
 func (h *host) schedule(o *observer) {
 	all := &h.observers
-	if h.Spend(len(all.pending) + len(all.waiting)); slices.Contains(all.waiting, o) && h.Deviates(program.LateObserverMicrotask) {
+	h.Tick(len(all.pending) + len(all.waiting))
+	if slices.Contains(all.waiting, o) && h.Deviates(program.LateObserverMicrotask) {
 		return
 	}
 	if !slices.Contains(all.pending, o) {

@@ -14,6 +14,7 @@ var (
 
 // query finds the elements under root by tags, ids and classes, with spaces for descent.
 func (h *host) query(root *node, selector string) []*node {
+	h.Spend(len(selector))
 	steps := strings.Fields(selector)
 	if len(steps) == 0 || slices.ContainsFunc(steps, func(s string) bool { return !simpleSelector.MatchString(s) }) {
 		h.Refuse("the selector " + selector)
@@ -23,11 +24,11 @@ func (h *host) query(root *node, selector string) []*node {
 	}
 	return slices.DeleteFunc(h.descendants(root, nil), func(n *node) bool {
 		last := len(steps) - 1
-		if h.Spend(20); !n.matches(steps[last]) {
+		if !h.matches(n, steps[last]) {
 			return true
 		}
 		for n = n.parent; n != nil && last > 0; n = n.parent {
-			if n.matches(steps[last-1]) {
+			if h.matches(n, steps[last-1]) {
 				last--
 			}
 		}
@@ -35,13 +36,14 @@ func (h *host) query(root *node, selector string) []*node {
 	})
 }
 
-func (n *node) matches(simple string) bool {
+func (h *host) matches(n *node, simple string) bool {
+	h.Spend(20 + 4*len(simple))
 	return n.isElement() && !slices.ContainsFunc(selectorPart.FindAllString(simple, -1), func(part string) bool {
 		switch part[0] {
 		case '#':
 			return n.attributes["id"] != part[1:]
 		case '.':
-			return !slices.Contains(n.classes(), part[1:])
+			return !slices.Contains(h.classes(n), part[1:])
 		}
 		return n.name != part
 	})
