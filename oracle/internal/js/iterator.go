@@ -122,8 +122,6 @@ func (m *Machine) installIterators() {
 	m.iteratorProto, m.asyncIteratorProto = m.NewObject(m.ObjectProto), m.NewObject(m.ObjectProto)
 	m.Method(m.iteratorProto, iteratorKey, 0, self)
 	m.Method(m.asyncIteratorProto, asyncIteratorKey, 0, self)
-	m.lack(m.iteratorProto, "Iterator.prototype",
-		"constructor map filter take drop flatMap reduce toArray forEach some every find includes join")
 	m.stepperProto = m.NewObject(m.iteratorProto)
 	m.define(m.stepperProto, toStringTagKey, String("the tag of a builtin iterator"), lacking)
 	m.Method(m.stepperProto, "next", 0, func(this Value, _ Args) Value {

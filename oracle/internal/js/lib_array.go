@@ -31,7 +31,6 @@ func (m *Machine) installArray() {
 	m.installArrayEdits()
 	m.installArrayQueries()
 	m.installArrayVisits()
-	m.lack(m.arrayProto, "Array.prototype", "copyWithin lastIndexOf toReversed toSorted toSpliced with")
 	m.arrayProto.Slot = nil // so that no program can leave items in it
 	m.define(m.arrayProto, "length", Number(0), writable)
 }

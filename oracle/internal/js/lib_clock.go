@@ -35,7 +35,6 @@ func (m *Machine) installClock() {
 			return This[date](m, this).timeValue
 		})
 	}
-	m.lack(proto, "Date", "toString toJSON")
 	performance := m.NewPartial("performance", m.ObjectProto)
 	m.Define(m.Globals, "performance", performance)
 	m.Method(performance, "now", 0, func(Value, Args) Value { return m.PerformanceNow() })

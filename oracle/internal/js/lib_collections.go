@@ -62,8 +62,6 @@ func (m *Machine) installCollections() {
 	m.mapProto, m.setProto = m.collectionClass("Map", "set"), m.collectionClass("Set", "add")
 	m.installIteration(m.mapProto, "entries")
 	m.installIteration(m.setProto, "values")
-	m.lack(m.mapProto.find("constructor").value.(*Object), "Map", "groupBy")
-	m.lack(m.setProto, "Set.prototype", "union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom")
 	m.collectionClass("WeakMap", "set")
 	m.collectionClass("WeakSet", "add")
 }
@@ -130,7 +128,6 @@ func (m *Machine) collectionClass(name, adder string) *Object {
 			}
 			return nil
 		})
-		m.lack(proto, name+".prototype", "getOrInsert getOrInsertComputed")
 	}
 	return proto
 }

@@ -14,7 +14,6 @@ func (m *Machine) installFunction() {
 		return m.Call(this, args.At(0), m.listFrom(args[1])...)
 	})
 	m.Method(proto, "bind", 1, m.bindFunction)
-	m.lack(proto, "Function.prototype", "toString caller arguments")
 }
 
 func (m *Machine) bindFunction(target Value, bound Args) Value {

@@ -33,7 +33,6 @@ func (m *Machine) installJSON() {
 		}
 		return nil
 	})
-	m.lack(o, "JSON", "rawJSON isRawJSON")
 }
 
 var escapedSurrogate = regexp.MustCompile(`(?i)\\ud[89a-f]`)

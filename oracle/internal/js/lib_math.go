@@ -40,6 +40,4 @@ func (m *Machine) installMath() {
 	fold("max", math.Inf(-1), func(a, b float64) float64 { return max(a, b) })
 	m.Method(o, "pow", 2, func(_ Value, args Args) Value { return m.operate(program.Power, args.At(0), args.At(1)) })
 	// The rest is random, or rounded as each engine likes.
-	m.lack(o, "Math", "random log log2 log10 log1p exp expm1 sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh "+
-		"atanh cbrt hypot imul clz32 fround f16round sumPrecise LN2 LN10 LOG2E LOG10E SQRT2 SQRT1_2")
 }

@@ -49,7 +49,6 @@ func (m *Machine) installNumber() {
 	}))
 	m.Method(m.numberProto, "toString", 1, m.numberToString)
 	m.Method(m.numberProto, "toFixed", 1, m.toFixed)
-	m.lack(m.numberProto, "Number.prototype", "toExponential toPrecision")
 }
 
 // numeral returns the text that a number is to be parsed from, and pays for that.

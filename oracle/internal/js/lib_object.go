@@ -23,7 +23,6 @@ func (m *Machine) installObject() {
 	m.installListings(static)
 	m.installReflection(static)
 	m.installObjectProto()
-	m.lack(&class.Object, "Object", "getOwnPropertyDescriptors getOwnPropertySymbols groupBy isSealed")
 }
 
 type staticDefiner func(name string, length int, call func(Args) Value)
@@ -176,7 +175,6 @@ func (m *Machine) installObjectProto() {
 			m.setPrototype(this, m.objectOrNull(v))
 		}
 	})
-	m.lack(proto, "Object.prototype", "toLocaleString __defineGetter__ __defineSetter__ __lookupGetter__ __lookupSetter__")
 }
 
 func (m *Machine) tagOf(v Value) string {

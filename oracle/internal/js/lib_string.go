@@ -98,10 +98,6 @@ func (m *Machine) installString() {
 	m.installStringParts()
 	m.installStringSearches()
 	m.installStringBuilders()
-	m.lack(class, "String", "fromCodePoint raw")
-	m.lack(m.stringProto, "String.prototype", "codePointAt localeCompare match matchAll normalize search substr "+
-		"toLocaleLowerCase toLocaleUpperCase isWellFormed toWellFormed trimLeft trimRight "+
-		"anchor big blink bold fixed fontcolor fontsize italics link small strike sub sup")
 }
 
 // position clamps an argument to a place in text, where nothing counts from the end.

@@ -26,6 +26,5 @@ func (m *Machine) installSymbol() {
 		}
 		return nil
 	}, nil)
-	m.lack(constructor, "Symbol", "keyFor dispose asyncDispose isConcatSpreadable match matchAll replace search split unscopables")
 	_, m.boolProto = m.primitiveClass("Boolean", func(args Args) Value { return Bool(Truthy(args.At(0))) })
 }

@@ -46,8 +46,6 @@ func (m *Machine) installLibrary() {
 	m.named["globalThis"] = m.Globals
 	m.named["Iterator.prototype"], m.named["AsyncIterator.prototype"] = m.iteratorProto, m.asyncIteratorProto
 	m.named["Generator.prototype"], m.named["AsyncGenerator.prototype"] = m.generatorProto, m.asyncGeneratorProto
-	m.LackGlobals("eval escape unescape encodeURI decodeURI encodeURIComponent decodeURIComponent " +
-		"atob btoa crypto structuredClone")
 }
 
 func (m *Machine) installHasInstance() {
@@ -65,13 +63,6 @@ func (m *Machine) ordinaryHasInstance(class, v Value) bool {
 	m.needKnown(v)
 	o, ok := v.(*Object)
 	return ok && o.inherits(m.needObject(m.Get(class, "prototype")))
-}
-
-// isStandardGlobal guesses whether engines may have a global that is missing
-// here. Hosts have a thousand constructors and keep adding more, so any name
-// with a capital is taken for one. Each host lists the others with LackGlobals.
-func (m *Machine) isStandardGlobal(name string) bool {
-	return !m.Globals.mirrored && len(name) > 2 && name[0] >= 'A' && name[0] <= 'Z'
 }
 
 // Lack makes it a refusal to touch the named properties of o.

@@ -135,9 +135,6 @@ func (m *Machine) lookup(o *Object, key string) *property {
 		if p := m.own(o, key); p != nil {
 			return p
 		}
-		if o == m.Globals && m.isStandardGlobal(key) {
-			m.Refuse(key)
-		}
 		if partial == nil && !o.mirrored {
 			partial = o.partial
 		}
@@ -343,7 +340,7 @@ func (m *Machine) delete(o *Object, key string) bool {
 // needWholeKey refuses to say whether a builtin global is an own property: here
 // they are inherited, so that each run need not copy them. Engines differ on an error's stack.
 func (m *Machine) needWholeKey(o *Object, key string) {
-	if o == m.Global && (m.Globals.find(key) != nil || m.isStandardGlobal(key)) {
+	if o == m.Global && m.Globals.find(key) != nil {
 		m.Refuse("reflection on the global " + key)
 	}
 	if key == "stack" && m.IsError(o) {

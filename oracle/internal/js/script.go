@@ -21,10 +21,7 @@ func (m *Machine) RunScript(p *program.Program) {
 		switch {
 		case fn != nil:
 			m.define(m.Global, name, fn, writable|enumerable)
-		case s.find(name) != nil || m.Global.find(name) != nil || m.Globals.find(name) != nil:
-		case m.isStandardGlobal(name): // if engines have it, it keeps its value
-			m.define(m.Global, name, String(name), lacking|hidden)
-		default:
+		case s.find(name) == nil && m.Global.find(name) == nil && m.Globals.find(name) == nil:
 			m.define(m.Global, name, nil, writable|enumerable)
 		}
 	})
