@@ -28,9 +28,9 @@ var (
 	assertsOrder = regexp.MustCompile(`checkSequence\(|(actual|log|sequence|order|effects|events)\.push\(|[Tt]ick \d`)
 )
 
-// What a host gives the tests. Touching $262 is a refusal, as Realm is not modelled.
+// What a host gives the tests. Touching $262 is a refusal, as Reflect is not modelled.
 const test262Host = `function print(text) { console.log(text); }
-Object.defineProperty(globalThis, '$262', { get() { return Realm; } });
+Object.defineProperty(globalThis, '$262', { get() { return Reflect; } });
 `
 
 // TestTest262 runs a checkout of tc39/test262. Each test must pass or be refused by name.

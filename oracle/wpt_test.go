@@ -87,7 +87,7 @@ func (f wptTest) check() {
 		// A subtest that is refused would hide the others, so each is then run alone.
 		listing := f.run(source, "-1")
 		if !listing.loaded && isRefusal(listing.err) {
-			f.refused("files refused", listing.err)
+			f.counts["files refused"]++
 			return
 		}
 		for i, name := range listing.names {
@@ -109,18 +109,11 @@ func (f wptTest) judge(run wptRun, i int, name string) {
 	case result == "pass":
 		f.counts["pass"]++
 	case !ended && isRefusal(run.err):
-		f.refused("refused", run.err)
+		f.counts["refused"]++
 	case needsOthers.MatchString(name):
 		f.counts["left out"]++
 	default:
 		f.t.Errorf("%s: %s: got %q, %v", f.path, name, result, run.err)
-	}
-}
-
-func (f wptTest) refused(count string, err error) {
-	f.counts[count]++
-	if os.Getenv("WHY") != "" {
-		f.t.Log("WHY", count, filepath.Base(f.path), err)
 	}
 }
 
