@@ -102,6 +102,8 @@ jobs:
             run: go test -race -timeout 0 ./...
           - name: fresh rapid seed
             run: go test -timeout 0 ./oracle ./properties -rapid.seed "$GITHUB_RUN_ID" -rapid.checks 2000
+          - name: outside suites
+            run: .ci/suites
           - name: faulty engines in a process
             run: go test -timeout 0 ./properties -run 'EveryFaultIs|LegalEngines' -faulty.on quickjs
     env:
@@ -110,47 +112,6 @@ jobs:
       - *checkout
       - uses: ./.github/actions/engines
       - run: ${{ matrix.run }}
-
-  # The oracle on suites that others wrote, at the commits that docs/language.md counts.
-  suites:
-    name: ${{ matrix.test }}
-    runs-on: ubuntu-latest
-    container: *debian
-    timeout-minutes: 30
-    strategy:
-      fail-fast: false
-      matrix:
-        include:
-          - test: TestTest262
-            variable: LOOPCHECK_TEST262
-            repository: tc39/test262
-            commit: be13516fb6441b950ba8a3df97eb34062c186972
-            folders: |
-              harness
-              test/built-ins
-              test/language
-          - test: TestNodeSuite
-            variable: LOOPCHECK_NODE_TESTS
-            repository: denoland/node_test # the tests of Node 25.8.1, without its source
-            commit: c5baef08e6692c16940b82e2ee5d778a11da64d7
-            folders: test/parallel
-    env:
-      TEST: ${{ matrix.test }}
-      VARIABLE: ${{ matrix.variable }}
-    steps:
-      - *checkout
-      - uses: actions/checkout@v6
-        with:
-          repository: ${{ matrix.repository }}
-          ref: ${{ matrix.commit }}
-          sparse-checkout: ${{ matrix.folders }}
-          path: .suite
-          persist-credentials: false
-      # go test also succeeds when the test is skipped or absent.
-      - run: |
-          env "$VARIABLE=$PWD/.suite" go test ./oracle -v -run "^$TEST\$" | tee suite.log
-          grep -q "^--- PASS: $TEST " suite.log
-        shell: bash
 
   report:
     needs: check

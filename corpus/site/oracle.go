@@ -9,7 +9,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 
+	"github.com/loopcheck/loopcheck/internal/child"
 	"github.com/loopcheck/loopcheck/internal/output"
 )
 
@@ -24,15 +26,24 @@ func BuildOracle(ctx context.Context, dir string) error {
 	if _, err := exec.LookPath("go"); err != nil {
 		return errors.New("the go command is not on PATH")
 	}
-	if _, err := run(goCommand(ctx, "list", playground)); err != nil {
+	scratch, err := os.MkdirTemp("", "loopcheck-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = child.RemoveAll(scratch) }()
+	if _, err := runGo(ctx, scratch, "list", playground); err != nil {
 		return fmt.Errorf("loopcheck's source was not found, so run this inside a checkout of it: %w", err)
 	}
-	oracle, err := compile(ctx)
+	built := filepath.Join(scratch, oracleFile)
+	if _, err := runGo(ctx, scratch, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", built, playground); err != nil {
+		return err
+	}
+	oracle, err := os.ReadFile(built)
 	if err != nil {
 		return err
 	}
 	// The loader has to come from the toolchain that did the building.
-	root, err := run(goCommand(ctx, "env", "GOROOT"))
+	root, err := runGo(ctx, scratch, "env", "GOROOT")
 	if err != nil {
 		return err
 	}
@@ -46,37 +57,17 @@ func BuildOracle(ctx context.Context, dir string) error {
 	return output.Replace(filepath.Join(dir, loaderFile), loader)
 }
 
-// compile keeps all of go's work in one folder, since go leaves it behind when it is killed.
-func compile(ctx context.Context) ([]byte, error) {
-	scratch, err := os.MkdirTemp("", "loopcheck-")
-	if err != nil {
-		return nil, err
+// runGo keeps go's temporary files in scratch, since go leaves them behind when it is killed.
+func runGo(ctx context.Context, scratch string, args ...string) (string, error) {
+	var out bytes.Buffer
+	var complaint child.Quote
+	command := child.Command(ctx, append([]string{"go"}, args...)...)
+	command.Dir, command.Stdout, command.Stderr = sourceDir(), &out, &complaint
+	command.Env = append(command.Environ(), "GOOS=js", "GOARCH=wasm", "GOTMPDIR="+scratch)
+	if err := child.Run(ctx, command); err != nil {
+		return "", fmt.Errorf("go %s: %s", args[0], complaint.Explain(err))
 	}
-	defer func() { _ = os.RemoveAll(scratch) }()
-	built := filepath.Join(scratch, oracleFile)
-	build := goCommand(ctx, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", built, playground)
-	build.Env = append(build.Env, "GOTMPDIR="+scratch)
-	if _, err := run(build); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(built)
-}
-
-func goCommand(ctx context.Context, args ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, "go", args...)
-	command.Dir = sourceDir()
-	command.Env = append(command.Environ(), "GOOS=js", "GOARCH=wasm")
-	return command
-}
-
-func run(command *exec.Cmd) (string, error) {
-	var complaint bytes.Buffer
-	command.Stderr = &complaint
-	out, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("go %s: %w\n%s", command.Args[1], err, bytes.TrimSpace(complaint.Bytes()))
-	}
-	return string(bytes.TrimSpace(out)), nil
+	return strings.TrimSpace(out.String()), nil
 }
 
 // sourceDir returns where this package was compiled from: a checkout, or after go install
