@@ -120,9 +120,9 @@ func (r *slowRunner) Run(ctx context.Context, batch []runners.Script) ([]program
 }
 
 func TestAHangThatDoesNotRecurIsNoFinding(t *testing.T) {
-	got := run(t, properties.Campaign{Seed: 1, Programs: 1, Features: program.Core, NoCorpus: true}, &slowRunner{Runner: enginetest.Open(t, "goja")})
-	if len(got.Findings) > 0 || got.Undecided != 1 || got.Violating != 0 {
-		t.Errorf("%+v, %+v", got.Counts, got.Findings)
+	got, err := properties.Campaign{Seed: 1, Programs: 1, Features: program.Core, NoCorpus: true}.Run(t.Context(), &slowRunner{Runner: enginetest.Open(t, "goja")})
+	if len(got.Findings) > 0 || got.Undecided != 1 || got.Violating != 0 || err != properties.InconclusiveError("1 of 1 programs on goja were undecided") {
+		t.Errorf("%+v, %+v, %v", got.Counts, got.Findings, err)
 	}
 }
 

@@ -103,7 +103,7 @@ func (s *session) checkFile(ctx context.Context, file *subject) (untested string
 
 // lackedBy names what a file uses and the engine lacks. The file may do without the optional ones.
 func (s *session) lackedBy(ctx context.Context, file *subject) (required, optional []string, err error) {
-	present, err := runners.Probe(ctx, s.runner, s.lacks(file)&^s.engine.Unsupported)
+	present, err := runners.Probe(ctx, s.runner, s.lacks(file))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -156,7 +156,7 @@ func (q *inquiry) standsAlone(ctx context.Context) bool {
 func (q *inquiry) variant(p *program.Program, source string) *subject {
 	v := subjectOf(p, source, q.origin)
 	v.script.RealClock, v.script.Hasty = q.script.RealClock, true
-	v.script.Alone, v.script.Waits = q.script.Alone, q.script.Waits
+	v.script.Alone, v.script.Exclusive, v.script.Waits = q.script.Alone, q.script.Exclusive, q.script.Waits
 	return v
 }
 

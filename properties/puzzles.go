@@ -1,7 +1,6 @@
 package properties
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -107,9 +106,12 @@ func RunPuzzles(ctx context.Context, runner runners.Runner, puzzles []corpus.Puz
 	if err != nil {
 		return nil, err
 	}
-	runs, err := runEach(ctx, run, subjects, 1)
-	for i, traces := range runs {
-		answers = append(answers, Answer{puzzles[i], traces[0].Lines, s.worst(ctx, subjects[i], traces).Judgement})
+	outcomes, err := s.tryEach(ctx, run, subjects, 1)
+	if err != nil {
+		return nil, err
 	}
-	return answers, cmp.Or(err, ctx.Err())
+	for i, o := range outcomes {
+		answers = append(answers, Answer{puzzles[i], o.trace.Lines, o.Judgement})
+	}
+	return answers, nil
 }

@@ -51,6 +51,8 @@ type pace struct {
 	least, most int
 	// each is how long a program is thought to take.
 	each time.Duration
+	// limit keeps one quick batch from being followed by a far larger one.
+	limit int
 }
 
 // runsPerCore is how many runs any engine has going at once, so that fewer would be no quicker.
@@ -74,12 +76,12 @@ func (p *pace) next() int {
 	case left <= 0:
 		return 0
 	}
-	return min(p.most, max(p.least, int(left/max(p.each, 1))))
+	return min(p.most, cmp.Or(p.limit, p.most), max(p.least, int(left/max(p.each, 1))))
 }
 
 func (p *pace) record(programs int, took time.Duration) {
 	if programs > 0 {
-		p.each = took / time.Duration(programs)
+		p.each, p.limit = took/time.Duration(programs), 4*programs
 	}
 }
 

@@ -121,13 +121,40 @@ func worse(a, b outcome) outcome {
 	return a
 }
 
-// try runs one subject so many times, and returns its worst outcome.
+// tryEach runs each subject so many times, and returns its worst outcome. One whose order
+// may be due to the programs beside it is run again without them, and stays so from then on.
+func (s *session) tryEach(ctx context.Context, run executor, subjects []*subject, times int) ([]outcome, error) {
+	runs, err := runEach(ctx, run, subjects, times)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]outcome, len(subjects))
+	var disturbed []*subject
+	var places []int
+	for i, subject := range subjects {
+		outcomes[i] = s.worst(ctx, subject, runs[i])
+		if outcomes[i].Disturbed && !subject.script.Exclusive {
+			subject.script.Exclusive = true
+			disturbed, places = append(disturbed, subject), append(places, i)
+		}
+	}
+	if len(disturbed) == 0 || ctx.Err() != nil {
+		return outcomes, ctx.Err()
+	}
+	again, err := s.tryEach(ctx, run, disturbed, times)
+	for i, o := range again {
+		outcomes[places[i]] = o
+	}
+	return outcomes, err
+}
+
+// try is tryEach for one subject.
 func (s *session) try(ctx context.Context, run executor, one *subject, times int) (outcome, error) {
-	runs, err := runEach(ctx, run, []*subject{one}, times)
+	outcomes, err := s.tryEach(ctx, run, []*subject{one}, times)
 	if err != nil {
 		return outcome{}, err
 	}
-	return s.worst(ctx, one, runs[0]), ctx.Err()
+	return outcomes[0], nil
 }
 
 func sameRun(a, b program.Trace) bool {

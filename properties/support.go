@@ -17,13 +17,19 @@ import (
 // synchronous holds the features that leave nothing for later, and so have no order to test.
 const synchronous = program.Sync | program.Strict | program.Generators | program.LongTasks
 
+// errorListener is how each host's programs listen for what is uncaught. An engine may have only the other's.
+var errorListener = map[program.Host]program.Need{program.Web: "addEventListener", program.Node: "process.on"}
+
 // probe records which of the wanted features the engine has, and what it lacks within them.
 func (s *session) probe(ctx context.Context) error {
 	wanted := gen.Needed(cmp.Or(s.Features, s.host.Features())) & s.host.Features()
 	needs := slices.Sorted(maps.Keys(maps.Collect(gen.Needs(wanted))))
-	present, lacks, err := runners.ProbeNeeds(ctx, s.runner, wanted, needs)
+	present, lacks, err := runners.ProbeNeeds(ctx, s.runner, wanted, append(needs, errorListener[s.host]))
 	if err != nil {
 		return err
+	}
+	if slices.Contains(lacks, errorListener[s.host]) {
+		present &^= program.Errors | program.Rejections
 	}
 	for feature := range present.Each() {
 		if gen.Needed(feature)&^present != 0 {

@@ -14,17 +14,16 @@ import (
 // test runs a batch, and gives the worst outcome of each subject to count.
 func (s *session) test(ctx context.Context, batch []*subject, count func(*subject, outcome)) error {
 	defer s.report()
-	runs, err := runEach(ctx, s.runner.Run, batch, max(1, s.Repeat))
-	for i, traces := range runs {
-		o := s.worst(ctx, batch[i], traces)
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		s.mu.Lock()
-		count(batch[i], o)
-		s.mu.Unlock()
+	outcomes, err := s.tryEach(ctx, s.runner.Run, batch, max(1, s.Repeat))
+	if err != nil {
+		return err
 	}
-	return err
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for i, o := range outcomes {
+		count(batch[i], o)
+	}
+	return nil
 }
 
 // tally counts a generated program.
