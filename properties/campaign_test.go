@@ -38,14 +38,14 @@ func TestAllowAndStrict(t *testing.T) {
 	}
 }
 
-// A scripted engine gives the traces that it is told to, and leaves other scripts to a goja whose timers never fire.
+// A scripted engine gives the traces that it is told to, and leaves other scripts to goja.
 type scripted struct {
 	runners.Runner
 	answer func(runners.Script) (program.Trace, bool)
 }
 
-func newScripted(t *testing.T, answer func(runners.Script) (program.Trace, bool)) scripted {
-	runner := function.New("engine", bareGoja("globalThis.setTimeout = globalThis.clearTimeout = () => {};").Run, runners.Options{})
+func newScripted(t *testing.T, prelude string, answer func(runners.Script) (program.Trace, bool)) scripted {
+	runner := function.New("engine", bareGoja(prelude).Run, runners.Options{})
 	t.Cleanup(func() { _ = runner.Close() })
 	return scripted{runner, answer}
 }
@@ -170,7 +170,7 @@ func TestRepeatsAfterAnUndecidedRunAreJudged(t *testing.T) {
 		setTimeout(() => { console.log('slow'); late = true; }, 20);
 		setTimeout(() => { console.log('quick'); if (late) eval('0'); }, 10);`
 	var runs atomic.Int64
-	runner := newScripted(t, func(script runners.Script) (program.Trace, bool) {
+	runner := newScripted(t, "globalThis.setTimeout = () => {};", func(script runners.Script) (program.Trace, bool) {
 		switch {
 		case !strings.Contains(script.Source, "eval('0')"):
 			return program.Trace{}, false
@@ -187,5 +187,25 @@ func TestRepeatsAfterAnUndecidedRunAreJudged(t *testing.T) {
 	got, err := properties.Campaign{Repeat: 4}.RunFiles(t.Context(), runner, fileOf(t, source))
 	if err != nil || !slices.ContainsFunc(got.Findings, func(f result.Finding) bool { return f.Repeats > 0 }) {
 		t.Errorf("%v, %+v", err, got.Findings)
+	}
+}
+
+func TestAnOutputThatOnlyADeviationExplainsHasItsName(t *testing.T) {
+	const source = `const a = document.createElement('i'), b = document.createElement('i');
+		new MutationObserver(() => console.log('a')).observe(a, { attributes: true });
+		new MutationObserver(() => console.log('b')).observe(b, { attributes: true });
+		b.id = 'first'; a.id = 'second';`
+	file := fileOf(t, source)
+	runner := newScripted(t, `globalThis.document = { createElement() {} }; globalThis.MutationObserver = class { observe() {} };`,
+		func(script runners.Script) (program.Trace, bool) {
+			return program.Trace{Lines: []string{"a", "b"}}, strings.Contains(script.Source, "new MutationObserver")
+		})
+	got, err := properties.Campaign{Repeat: 1}.RunFiles(t.Context(), runner, file)
+	if err != nil || len(got.Findings) != 1 || got.Findings[0].Operation != "observers-by-creation" {
+		t.Errorf("%v, %+v", err, got.Findings)
+	}
+	got, err = properties.Campaign{Repeat: 1, Allow: program.ObserversByCreation}.RunFiles(t.Context(), runner, file)
+	if err != nil || got.Deviations[program.ObserversByCreation] != 1 || got.Failed() {
+		t.Errorf("when it is allowed: %v, %+v", err, got)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -52,4 +53,63 @@ func TestAnInterruptLeavesResultsAndNothingElse(t *testing.T) {
 	if left, _ := filepath.Glob(filepath.Join(temp, "*")); len(left) > 0 || len(enginetest.Processes(temp)) > 0 {
 		t.Errorf("left behind: %q, and the processes %v", left, enginetest.Processes(temp))
 	}
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	deadline := time.Now().Add(time.Minute)
+	for !holds() {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+}
+
+func TestASignalEndsASpinningPrelude(t *testing.T) {
+	enginetest.Open(t, "node")
+	temp, prelude := enginetest.TempDir(t), filepath.Join(t.TempDir(), "spin.js")
+	if err := os.WriteFile(prelude, []byte("for (;;);"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var said strings.Builder
+	check := exec.Command("loopcheck", "check", "--engine", "goja", "--engine", "node", "--prelude", prelude)
+	check.Env, check.Stderr = append(os.Environ(), "TMPDIR="+temp), &said
+	if err := check.Start(); err != nil {
+		t.Fatal(err)
+	}
+	eventually(t, "Node runs", func() bool { return len(enginetest.Processes(temp)) > 0 })
+	if err := check.Process.Signal(syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	_ = check.Wait() // the status is checked below
+	if check.ProcessState.ExitCode() != 2 || said.String() != "loopcheck: interrupted\n" {
+		t.Errorf("%v: %s", check.ProcessState, &said)
+	}
+	eventually(t, "Node is gone", func() bool { return len(enginetest.Processes(temp)) == 0 })
+}
+
+func TestNohupProtectsARun(t *testing.T) {
+	saved := t.TempDir()
+	check := exec.Command("nohup", "loopcheck", "check", "--engine", "goja", "--features", "promises", "--no-corpus", "--duration", "5m", "--out", saved)
+	if err := check.Start(); err != nil {
+		t.Fatal(err)
+	}
+	defer func() {
+		_ = check.Process.Kill() // it may have ended, which fails the test below
+		_ = check.Wait()
+	}()
+	seconds := func() float64 {
+		files, _ := shards.Read([]string{saved})
+		if len(files) == 0 {
+			return 0
+		}
+		return files[0].Engines[0].Seconds
+	}
+	eventually(t, "results are saved", func() bool { return seconds() > 0 })
+	if err := check.Process.Signal(syscall.SIGHUP); err != nil {
+		t.Fatal(err)
+	}
+	then := seconds()
+	eventually(t, "the run has gone on", func() bool { return seconds() > then+windDown.Seconds() })
 }
