@@ -61,7 +61,7 @@ func (m *Machine) show(v Value, level int) string {
 		return text
 	case Callable(o):
 		return "[Function]"
-	case o.inherits(m.promiseProto):
+	case m.inherits(o, m.promiseProto):
 		return "[Promise]"
 	case m.IsError(o):
 		name := m.ToString(m.Get(o, "name"))
@@ -101,12 +101,12 @@ func (m *Machine) showItems(o *Object, level int) (open string, items []string, 
 			items = append(items, m.show(item, level))
 		}
 		return "[", items, "]"
-	case o.inherits(m.mapProto):
+	case m.inherits(o, m.mapProto):
 		m.eachEntry(m.thisCollection(o, m.mapProto), func(e entry) {
 			items = append(items, m.show(e.key, level)+" => "+m.show(e.value, level))
 		})
 		return "Map {", items, "}"
-	case o.inherits(m.setProto):
+	case m.inherits(o, m.setProto):
 		m.eachEntry(m.thisCollection(o, m.setProto), func(e entry) { items = append(items, m.show(e.key, level)) })
 		return "Set {", items, "}"
 	}

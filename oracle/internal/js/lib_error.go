@@ -81,7 +81,7 @@ func (m *Machine) ThrowTypeError() { m.throwError("TypeError") }
 // IsError reports whether v is an error.
 func (m *Machine) IsError(v Value) bool {
 	o, ok := v.(*Object)
-	return ok && o.inherits(m.errorProtos["Error"])
+	return ok && m.inherits(o, m.errorProtos["Error"])
 }
 
 // SetField gives an object that the host has made an enumerable property.

@@ -45,7 +45,7 @@ func (m *Machine) installListings(static staticDefiner) {
 	listing("entries", func(o *Object, key string) Value { return m.pair(String(key), m.Get(o, key)) })
 	static("getOwnPropertyNames", 1, func(args Args) Value {
 		o := m.toObject(args.At(0))
-		if o.intrinsic || o.mirrored {
+		if o.intrinsic || o.mirrored || m.IsError(o) {
 			m.Refuse("listing a builtin's properties")
 		}
 		var names []Value
@@ -150,7 +150,7 @@ func (m *Machine) getPrototype(v Value) Value {
 func (m *Machine) setPrototype(v Value, proto *Object) {
 	o := m.toObject(v)
 	m.needWhole(o)
-	if o.proto != proto && (o.fixed || o == m.ObjectProto || proto == o || proto != nil && proto.inherits(o)) {
+	if o.proto != proto && (o.fixed || o == m.ObjectProto || proto == o || proto != nil && m.inherits(proto, o)) {
 		m.ThrowTypeError()
 	}
 	m.modify(o)
@@ -168,7 +168,7 @@ func (m *Machine) installObjectProto() {
 	})
 	m.Method(proto, "isPrototypeOf", 1, func(this Value, args Args) Value {
 		o, ok := args.At(0).(*Object)
-		return Bool(ok && o.inherits(m.toObject(this)))
+		return Bool(ok && m.inherits(o, m.toObject(this)))
 	})
 	m.Accessor(proto, "__proto__", m.getPrototype, func(this, v Value) {
 		if v == Null || isObject(v) {

@@ -62,7 +62,7 @@ func (m *Machine) ordinaryHasInstance(class, v Value) bool {
 	}
 	m.needKnown(v)
 	o, ok := v.(*Object)
-	return ok && o.inherits(m.needObject(m.Get(class, "prototype")))
+	return ok && m.inherits(o, m.needObject(m.Get(class, "prototype")))
 }
 
 // Lack makes it a refusal to touch the named properties of o.

@@ -351,6 +351,7 @@ func (m *Machine) needWholeKey(o *Object, key string) {
 // needWhole refuses to list the properties of an object that engines give others.
 func (m *Machine) needWhole(o *Object) {
 	for p := o; p != nil; p = p.proto {
+		m.Tick(1)
 		if p.partial != nil && (p == o || !p.complete) || p == m.Globals {
 			m.Refuse("listing or printing the properties of a host object")
 		}
@@ -418,8 +419,9 @@ func (m *Machine) eachEnumerable(source Value, excluded []string, visit func(key
 	}
 }
 
-func (o *Object) inherits(proto *Object) bool {
+func (m *Machine) inherits(o, proto *Object) bool {
 	for o = o.proto; o != nil; o = o.proto {
+		m.Tick(1)
 		if o == proto {
 			return true
 		}
