@@ -84,7 +84,7 @@ function createHarness(global, host, config) {
   function adopt(job) {
     if (!config.embedded && !job.virtual) {
       announceWaits(global, (delay) => record('wait ' + delay));
-      announceSleeps(global, config.timerModules && host.builtin, (delay) => record('sleep ' + delay));
+      announceSleeps(global, config.timerModules && host.builtin, watchTimers, (delay) => record('sleep ' + delay));
     }
     enter(job, null);
     const console = Object.create(global.console || null), printers = begin(0).console;

@@ -6,9 +6,10 @@
  * or setInterval. The wrappers pass everything on, and add no job or task.
  * @param {Record<string, any>} global
  * @param {((name: string) => any) | undefined} builtin loads one of Node's modules
+ * @param {(timers: object, changed: (delay: number) => void) => void} watch wraps an object's timer functions
  * @param {(delay: number) => void} expect
  */
-function announceSleeps(global, builtin, expect) {
+function announceSleeps(global, builtin, watch, expect) {
   const { apply, defineProperty, getPrototypeOf } = Reflect;
 
   /** @param {unknown} delay */
@@ -47,11 +48,7 @@ function announceSleeps(global, builtin, expect) {
   observe(global.scheduler, 'postTask', (args) => announce(args[1] && args[1].delay));
   if (!builtin) return;
 
-  const timers = builtin('timers');
-  // These are the global functions, which are watched already.
-  for (const name of ['setTimeout', 'setInterval', 'clearTimeout', 'clearInterval']) {
-    defineProperty(timers, name, { value: global[name] });
-  }
+  watch(builtin('timers'), expect);
   const promises = builtin('timers/promises');
   if (promises) {
     observe(promises, 'setTimeout', (args) => announce(args[0]));

@@ -6,7 +6,7 @@ function watchTimers(global, changed) {
   const live = unpatchable(new Map());
   const wrap = (name, wrapper) => {
     const original = global[name];
-    if (typeof original === 'function') global[name] = disguise(wrapper(original), original);
+    if (typeof original === 'function') Reflect.set(global, name, disguise(wrapper(original), original));
   };
 
   const list = (...items) => items;
