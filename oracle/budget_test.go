@@ -3,6 +3,7 @@ package oracle_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -91,6 +92,18 @@ func TestOneBudgetBoundsASearchWithoutEnd(t *testing.T) {
 	p := parse(t, `let n = 0; setTimeout(() => clearInterval(id), 5); const id = setInterval(() => { n++; })`)
 	j, err := oracle.Judge(p, program.Web, program.Trace{Lines: []string{"a"}}, program.AllDeviations)
 	if err != nil || j.Verdict != oracle.Undecided {
+		t.Errorf("judged %+v, %v", j, err)
+	}
+}
+
+func TestThousandsOfTimersThatMayAllComeNextAreJudged(t *testing.T) {
+	p := parse(t, `for (let i = 0; i < 4000; i++) setTimeout(() => console.log('t', i), 4000 - i)`)
+	var trace program.Trace
+	for i := range 4000 {
+		trace.Lines = append(trace.Lines, fmt.Sprint("t ", 3999-i))
+	}
+	j, err := oracle.Judge(p, program.Web, trace, 0)
+	if err != nil || j.Verdict != oracle.Conforms {
 		t.Errorf("judged %+v, %v", j, err)
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/loopcheck/loopcheck/oracle"
@@ -28,6 +29,10 @@ Examples:
 }
 
 func (c predictCommand) Run() error {
+	return untilSignal(0, func(context.Context) error { return c.predict() })
+}
+
+func (c predictCommand) predict() error {
 	file, host, err := c.read()
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strconv"
 	"strings"
@@ -25,6 +26,10 @@ Example:
 }
 
 func (c verifyCommand) Run() error {
+	return untilSignal(0, func(context.Context) error { return c.verify() })
+}
+
+func (c verifyCommand) verify() error {
 	file, host, err := c.read()
 	if err != nil {
 		return err

@@ -24,6 +24,8 @@ const graceTime, slowestUnit = 4 * time.Second, 400 * time.Nanosecond
 type Budget struct {
 	ctx   context.Context
 	began time.Time
+	// busy is the process's time on the processor at the first look at the budget.
+	busy time.Duration
 	// Limit is the most that Spent may reach.
 	Limit, Spent int
 }
@@ -36,7 +38,16 @@ func NewBudget(ctx context.Context, limit int) Budget {
 // Allows reports whether so much more work is within the budget.
 func (b *Budget) Allows(work int) bool {
 	total := b.Spent + work
-	return total <= b.Limit && b.ctx.Err() == nil && time.Since(b.began) < graceTime+time.Duration(total)*slowestUnit
+	return total <= b.Limit && b.ctx.Err() == nil && !b.hasTaken(graceTime+time.Duration(total)*slowestUnit)
+}
+
+// hasTaken asks both clocks, since on a loaded machine the one runs on while the process
+// waits, and the other counts the work of all its goroutines.
+func (b *Budget) hasTaken(limit time.Duration) bool {
+	if b.busy == 0 {
+		b.busy = processorTime()
+	}
+	return time.Since(b.began) > limit && processorTime()-b.busy > limit
 }
 
 // OutOfWork is the panic of a run that did all the work it may.

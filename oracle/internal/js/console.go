@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/loopcheck/loopcheck/program"
 )
 
 func (m *Machine) installConsole() {
@@ -57,7 +59,7 @@ func (m *Machine) show(v Value, level int) string {
 	switch {
 	case !ok:
 		text := m.showPrimitive(v, level)
-		m.Spend(1 + len(text)/8) // it is copied again into each list that holds it
+		m.Spend(4 + len(text)/8) // it is copied again into each list that holds it
 		return text
 	case Callable(o):
 		return "[Function]"
@@ -88,10 +90,17 @@ func (m *Machine) showPrimitive(v Value, level int) string {
 	if s, ok := v.(String); ok && level > 1 {
 		return "'" + string(s) + "'"
 	}
-	if n, ok := v.(Number); ok && n == 0 && math.Signbit(float64(n)) {
-		return "-0"
+	if n, ok := v.(Number); ok {
+		return showNumber(n)
 	}
 	return string(m.stringOf(v))
+}
+
+func showNumber(n Number) string {
+	if n == 0 && math.Signbit(float64(n)) {
+		return "-0"
+	}
+	return program.FormatNumber(float64(n))
 }
 
 func (m *Machine) showItems(o *Object, level int) (open string, items []string, end string) {

@@ -28,7 +28,7 @@ func (m *Machine) Announces(f Value) (words string, sure bool) {
 			return "", false
 		}
 		if known = known && !c.hasParam(id.Name) && isNumber(c.scope.resolve(id.Name).value); known {
-			words += " " + m.showPrimitive(c.scope.resolve(id.Name).value, 1)
+			words += " " + showNumber(c.scope.resolve(id.Name).value.(Number))
 		}
 	}
 	return words, true
