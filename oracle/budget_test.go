@@ -32,6 +32,18 @@ func TestNeverEndsIsProved(t *testing.T) {
 	}
 }
 
+func TestAnotherClockOrOrderMayEndAProgram(t *testing.T) {
+	for source, want := range map[string]string{
+		`let stop; setTimeout(() => { stop = true; }, 5); setTimeout(() => { while (!stop); })`: "in this order",
+		`const t = Date.now(); if (Date.now() - t < 5) for (;;);`:                               "branches on the clock",
+	} {
+		_, err := oracle.Predict(parse(t, source), program.Web)
+		if !oracle.IsUnfinished(err) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", source, err, want)
+		}
+	}
+}
+
 // Each of these changes something that is easy to overlook, for longer than it takes to prove that nothing does.
 func TestLongRunsEnd(t *testing.T) {
 	for _, source := range []string{

@@ -77,7 +77,8 @@ func (s *search) judgeTrace(trace program.Trace, allowed program.Deviations) (Ju
 		g.stamps = trace.Stamps
 	}
 	j, err := s.judge(g, allowed)
-	if err == nil && trace.Crowded && s.host == program.Node && (j.Verdict == Undecided || j.Verdict == Violates && s.sharingExplains(g, allowed)) {
+	shared := trace.Crowded && s.host == program.Node
+	if err == nil && shared && (j.Verdict == Undecided || j.Verdict == Violates && s.sharingExplains(g, allowed)) {
 		return Judgement{Verdict: Undecided, Disturbed: true, Doubt: "other programs shared the event loop, and may have caused this order"}, nil
 	}
 	if err != nil || j.Verdict != Violates {

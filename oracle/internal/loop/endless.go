@@ -57,12 +57,15 @@ func (l *Loop) checkTaskRepeats(t *Task, changes int) {
 	}
 }
 
+// endless claims no more than the run has shown: with another clock or order the program may end.
 func (l *Loop) endless(file, cause string) error {
-	cause = "the program never ends: " + cause
+	claim := "the program never ends: "
 	if l.ClockDependent {
-		cause += ", at least by this run's clock"
+		claim = "the program branches on the clock, and by the idealised one it goes on for ever: "
+	} else if l.raced {
+		claim = "in this order of its tasks, the program never ends: "
 	}
-	return &Unfinished{true, program.Error{File: file, Pos: l.At, Message: cause}}
+	return &Unfinished{!l.ClockDependent, program.Error{File: file, Pos: l.At, Message: claim + cause}}
 }
 
 // tooLong tells why a run used up its work, by where most of that went.

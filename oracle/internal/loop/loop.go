@@ -95,6 +95,8 @@ type State struct {
 	jobWork, turnWork int
 	// repeats counts the turns in a row that have left everything as it was.
 	repeats int
+	// raced says that some task was one of several that could have come next.
+	raced bool
 }
 
 // New returns a loop for the host that newHost makes.
@@ -166,6 +168,7 @@ func (l *Loop) Run(p *program.Program, budget *js.Budget, settings Settings, dri
 			return outcome
 		}
 		l.Choices = len(l.ready)
+		l.raced = l.raced || l.Choices > 1
 		l.Tick(2 * l.Choices)
 		l.runTask(l.Pick(l.ready))
 	}
