@@ -22,9 +22,8 @@ func interrupt(t *testing.T, signal os.Signal, temp string, command *exec.Cmd, r
 		t.Fatal(err)
 	}
 	defer time.AfterFunc(2*time.Minute, func() { _ = command.Process.Kill() }).Stop()
-	if !eventually(ready) {
-		t.Error("the command never got under way")
-	}
+	defer func() { _ = command.Process.Kill() }() // for a test that fails before the signal
+	eventually(t, "the command is under way", ready)
 	if err := command.Process.Signal(signal); err != nil {
 		t.Fatal(err)
 	}
@@ -33,20 +32,10 @@ func interrupt(t *testing.T, signal os.Signal, temp string, command *exec.Cmd, r
 		t.Errorf("%v\n%s", err, &complaint)
 	}
 	left, _ := filepath.Glob(filepath.Join(temp, "*"))
-	if len(left) > 0 || !eventually(func() bool { return len(enginetest.Processes(temp)) == 0 }) {
-		t.Errorf("left behind: %q, and the processes %v", left, enginetest.Processes(temp))
+	if len(left) > 0 {
+		t.Errorf("left behind: %q", left)
 	}
-}
-
-func eventually(holds func() bool) bool {
-	deadline := time.Now().Add(time.Minute)
-	for !holds() {
-		if time.Now().After(deadline) {
-			return false
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-	return true
+	eventually(t, "its children are gone", func() bool { return len(enginetest.Processes(temp)) == 0 })
 }
 
 func TestASignalEndsACommandThatWaitsForInput(t *testing.T) {
