@@ -108,6 +108,15 @@ func TestAnExceptionReachesTheEngine(t *testing.T) {
 	}
 }
 
+func TestTheTimerModulesWorkWhenWatched(t *testing.T) {
+	for _, name := range []string{"node", "deno", "bun"} {
+		t.Run(name, func(t *testing.T) {
+			checkAll(t, enginetest.Open(t, name),
+				alone("modules", "require('timers').setTimeout(() => require('timers/promises').setTimeout(1, 'done').then(console.log), 1);", "done"))
+		})
+	}
+}
+
 // Each wait outlasts the patience of a replay.
 func TestEveryWaitExtendsAReplay(t *testing.T) {
 	t.Parallel()

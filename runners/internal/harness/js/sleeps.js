@@ -48,17 +48,18 @@ function announceSleeps(global, builtin, watch, expect) {
   observe(global.scheduler, 'postTask', (args) => announce(args[1] && args[1].delay));
   if (!builtin) return;
 
-  watch(builtin('timers'), expect);
-  const promises = builtin('timers/promises');
-  if (promises) {
+  try {
+    watch(builtin('timers'), expect);
+    const promises = builtin('timers/promises');
     observe(promises, 'setTimeout', (args) => announce(args[0]));
     observe(promises, 'setInterval', (args, ticks) => {
       const next = { __proto__: null, value: observed(ticks.next, () => announce(args[0])), writable: true, configurable: true };
       defineProperty(ticks, 'next', next);
     });
     observe(promises.scheduler && getPrototypeOf(promises.scheduler), 'wait', (args) => announce(args[0]));
+    // A module's imports were bound before it began.
+    builtin('module').syncBuiltinESMExports();
+  } catch {
+    // An engine may lack the later of these, as Deno does the last. Script.Waits covers them.
   }
-  // A module's imports were bound before it began.
-  const { syncBuiltinESMExports } = builtin('module');
-  if (syncBuiltinESMExports) syncBuiltinESMExports();
 }
