@@ -1,6 +1,7 @@
 package process
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -92,16 +93,19 @@ func (p preset) find(ctx context.Context, name, path string) (*command, runners.
 
 // askVersion runs a binary, and returns the first version number that it prints.
 func askVersion(ctx context.Context, argv ...string) (string, error) {
-	patient, cancel := context.WithTimeout(ctx, batch.ReplayPatience)
+	patient, cancel := context.WithTimeout(ctx, batch.Stretch(batch.ReplayPatience))
 	defer cancel()
-	output, _ := child.Command(patient, argv...).Output() // qjs --help ends with status 1
+	var output bytes.Buffer
+	cmd := child.Command(context.Background(), argv...)
+	cmd.Stdout = &output
+	_ = child.Run(patient, cmd) // qjs --help ends with status 1
 	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
 	case patient.Err() != nil:
 		return "", fmt.Errorf("%w: %s does not end", runners.ErrBroken, strings.Join(argv, " "))
 	}
-	return cmp.Or(string(versionNumber.Find(output)), "unknown"), nil
+	return cmp.Or(string(versionNumber.Find(output.Bytes())), "unknown"), nil
 }
 
 // Exec returns a runner for a shell command line that runs the script file {} and ends

@@ -22,7 +22,6 @@ func (m *Machine) installErrors() {
 		return m.newString(name + ": " + message)
 	})
 	m.define(proto, "stack", String("an error's stack"), lacking)
-	m.lack(base, "Error", "captureStackTrace prepareStackTrace stackTraceLimit isError")
 	for _, name := range []string{"TypeError", "RangeError", "ReferenceError", "SyntaxError", "EvalError", "URIError", "AggregateError"} {
 		m.errorClass(name, proto).proto = base
 	}

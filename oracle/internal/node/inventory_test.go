@@ -17,8 +17,9 @@ var listed = inventorytest.Objects{Others: map[string]string{
 	"Immediate":       "setImmediate(() => {})",
 }}
 
+// Deno and Bun are listed too, since a program may ask for what only they have.
 func TestInventoryHasWhatNodeHas(t *testing.T) {
-	for _, name := range []string{"node20", "node26"} {
+	for _, name := range []string{"node20", "node26", "deno", "bun"} {
 		t.Run(name, func(t *testing.T) {
 			inventorytest.Check(t, "inventory.txt", enginetest.Open(t, name), listed)
 		})
