@@ -21,7 +21,10 @@ var inputEvents = strings.Fields(`keydown keypress keyup input change submit res
 // needModelled refuses to listen for an event that a browser has and the model never fires.
 // It lets a program listen for input that it sends itself, if no user is there to send more.
 func (h *host) needModelled(at holder, kind string) {
-	if h.browserFires(at, kind) && !(slices.Contains(inputEvents, kind) && h.makesItsOwnInput()) {
+	if !h.browserFires(at, kind) {
+		return
+	}
+	if !slices.Contains(inputEvents, kind) || !h.makesItsOwnInput() {
 		h.Refuse("the event " + kind)
 	}
 }
