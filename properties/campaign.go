@@ -45,6 +45,9 @@ type Campaign struct {
 	Command func(Origin) string
 	// Progress is given the results so far, often and one call at a time, if set.
 	Progress func(func() result.Engine)
+
+	// leaks is set for an engine in this process.
+	leaks *leakWatch
 }
 
 // An Origin says where a failing program came from.

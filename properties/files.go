@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -24,8 +25,9 @@ type File struct {
 // A fault may be a race, so by default a file is run fileRuns times, and more while that is quick.
 const fileRuns, mostFileRuns, quickFile = 8, 100, 500 * time.Millisecond
 
-// A file that waits for over longestWait is run on a virtual clock, which must be through it in virtualPatience.
-const longestWait, virtualPatience = time.Minute, 5 * time.Second
+// A file that waits for over longestWait is run on a virtual clock. An engine has none if it
+// is not through the file in virtualPatience.
+const longestWait, virtualPatience = time.Minute, 10 * time.Second
 
 // RunFiles tests an engine with the given files in place of generated programs. Each
 // runs as a plain script in a fresh engine. If the engine lacks what one needs, the others
@@ -88,17 +90,25 @@ func (s *session) checkFile(ctx context.Context, file *subject) (untested string
 	if predicted.Elapsed <= longestWait {
 		return s.judgeFile(ctx, file, s.replayEach, optional)
 	}
-	virtual, cancel := context.WithTimeout(ctx, virtualPatience)
+	return s.judgeLongFile(ctx, file, optional)
+}
+
+func (s *session) judgeLongFile(ctx context.Context, file *subject, lacks []string) (untested string, err error) {
+	trial, cancel := context.WithTimeout(ctx, virtualPatience)
+	defer cancel()
+	_, err = s.runner.Run(trial, []runners.Script{file.script})
+	if err != nil && trial.Err() != nil && ctx.Err() == nil {
+		return fmt.Sprintf("waits for %v, and %s has no virtual clock for it", file.script.Waits.Round(time.Second), s.info.Name), nil
+	}
+	// Examining a failure may turn to the real clock, and is then cut short.
+	limited, cancel := context.WithTimeout(ctx, longestWait)
 	defer cancel()
 	judged := s.engine.Programs
-	untested, err = s.judgeFile(virtual, file, s.runner.Run, optional)
-	switch {
-	case virtual.Err() == nil || ctx.Err() != nil:
-		return untested, err
-	case s.engine.Programs > judged:
-		return "", nil
+	untested, err = s.judgeFile(limited, file, s.runner.Run, lacks)
+	if limited.Err() != nil && s.engine.Programs > judged {
+		return "", ctx.Err()
 	}
-	return fmt.Sprintf("waits for %v, and %s has no virtual clock for it", predicted.Elapsed.Round(time.Second), s.info.Name), nil
+	return untested, err
 }
 
 // lackedBy names what a file uses and the engine lacks. The file may do without the optional ones.
@@ -130,6 +140,8 @@ func (s *session) doesNotHave(names []string) string {
 	return fmt.Sprintf("uses %s, which %s does not have", strings.Join(names, ", "), s.info.Name)
 }
 
+var syntaxError = regexp.MustCompile(`SyntaxError.*`)
+
 // judgeFile takes a violation for no fault if the file has asked after something that the engine lacks.
 func (s *session) judgeFile(ctx context.Context, file *subject, run executor, lacks []string) (untested string, err error) {
 	seen, err := s.runFile(ctx, file, run)
@@ -138,8 +150,8 @@ func (s *session) judgeFile(ctx context.Context, file *subject, run executor, la
 		return "", err
 	case seen.Verdict == oracle.Violates && len(lacks) > 0:
 		return s.doesNotHave(lacks), nil
-	case seen.Verdict == oracle.Violates && len(seen.trace.Lines) == 0 && strings.Contains(seen.trace.Detail, "SyntaxError"):
-		return fmt.Sprintf("has syntax that %s refuses: %s", s.info.Name, seen.trace.Detail), nil
+	case seen.Verdict == oracle.Violates && len(seen.trace.Lines) == 0 && syntaxError.MatchString(seen.trace.Detail):
+		return fmt.Sprintf("has syntax that %s refuses: %s", s.info.Name, syntaxError.FindString(seen.trace.Detail)), nil
 	}
 	s.count(file, seen)
 	switch seen.Verdict {

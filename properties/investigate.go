@@ -184,6 +184,9 @@ func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt) *program.Pr
 	if q.trace.End == program.Flooded { // each flood keeps a core busy, and a batch that is cut short is lost
 		width = 8
 	}
+	if q.leaks.leaking() { // the candidates after the first that fails are mostly wasted
+		width = 4
+	}
 	small := shrink.Reduce(ctx, &rest, width, func(candidates []shrink.Candidate) []bool {
 		var subjects []*subject
 		var places []int

@@ -92,7 +92,18 @@ func (e Engine) run(ctx context.Context, c Campaign) (result.Engine, error) {
 	if err != nil {
 		return result.Engine{}, err
 	}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	c.leaks = watchLeaks()
+	c.Progress = func(func() result.Engine) {
+		if err := c.leaks.excess(); err != nil {
+			stop(err)
+		}
+	}
 	found, err := c.Run(ctx, runner)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
 	return found, cmp.Or(err, runner.Close())
 }
 

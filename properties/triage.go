@@ -75,13 +75,14 @@ func (s *session) nextTask(examining, generating context.Context, curious bool) 
 		} else if hadWork {
 			s.changed.Broadcast()
 		}
-		if f := s.nextSpare(); f != nil {
+		frugal := s.leaks.leaking()
+		if f := s.nextSpare(); f != nil && !frugal {
 			return func() error { return s.lookAgain(examining, f) }
 		}
 		if done && s.examining == 0 {
 			return nil
 		}
-		if f := s.explained; curious && !done && f != nil && f.Violation.Rule != oracle.Hang && s.secondLooks < time.Since(s.began)/3 {
+		if f := s.explained; curious && !frugal && !done && f != nil && f.Violation.Rule != oracle.Hang && s.secondLooks < time.Since(s.began)/3 {
 			s.explained = nil
 			return func() error {
 				defer func(start time.Time) { s.change(func() { s.secondLooks += time.Since(start) }) }(time.Now())
