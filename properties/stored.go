@@ -62,6 +62,7 @@ func (s *session) replayFindings(ctx context.Context, findings []storedFinding) 
 			continue
 		}
 		subjects[i].script.Waits = predicted.Elapsed
+		subjects[i].script.Alone = !subjects[i].program.Contained() // it may have been a user's file
 		if err := s.replayFinding(ctx, subjects[i], f.id, f.known); err != nil {
 			return err
 		}

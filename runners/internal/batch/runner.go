@@ -63,7 +63,8 @@ func New(ctx context.Context, info runners.Info, engine Engine, config Config) *
 func Open(ctx context.Context, info runners.Info, engine Engine, config Config) (runners.Runner, error) {
 	r := New(ctx, info, engine, config)
 	err := r.call(ctx, r.survey)
-	if err == nil {
+	// A slow engine has just shown that it prints, and a second start would eat a short campaign's time.
+	if err == nil && (config.Transform != "" || r.health.usual < time.Second) {
 		err = r.greet(ctx)
 	}
 	if err != nil {
