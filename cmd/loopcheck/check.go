@@ -206,6 +206,9 @@ func (c checkCommand) conclude(ctx context.Context, run result.Run, err error, k
 	if unwritten := errors.Join(kept.finish(run), c.print(run)); unwritten != nil {
 		return errors.Join(err, unwritten)
 	}
+	if run.Failed() && len(c.Exec) > 0 && c.Host == "" && len(c.Files) == 0 {
+		remark("note: --exec was held to HTML's event loop; for a command that has Node's, add --host node")
+	}
 	if !interrupted {
 		err = cmp.Or(err, inconclusive(run.Engines))
 	}
