@@ -110,9 +110,13 @@ func TestEveryFaultIsCaught(t *testing.T) {
 			if *faultyOn == "goja" {
 				return // shrinking every fault is too slow for each commit
 			}
-			if got := s.campaign(t, 1, first, batchSize); len(got.Findings) == 0 {
-				t.Errorf("program %d shows the fault, but a campaign reports nothing", first)
+			// A process has a real clock, so one program need not show the fault twice.
+			for start := first; start < catchWithin; start += batchSize {
+				if len(s.campaign(t, 1, start, batchSize).Findings) > 0 {
+					return
+				}
 			}
+			t.Errorf("program %d shows the fault, but no campaign from there on reports it", first)
 		})
 	}
 }
