@@ -29,6 +29,12 @@ type Engine struct {
 	Host  program.Host
 	// Features are those that a program needs, to show the fault.
 	Features program.Features
+	// HeldOut says that the fault was written without regard to how faults are told apart,
+	// to measure that on faults that it was not tuned on.
+	HeldOut bool
+	// TwinOf names the fault that this one nearly is: the same operation, wrong in another
+	// way or in more cases. It is empty for most.
+	TwinOf string
 }
 
 // All returns the faulty engines, and then the legal ones.
@@ -39,8 +45,18 @@ func All() []Engine {
 			all = append(all, Engine{Name: q.name, Fault: q.says, Legal: legal, Host: host, Features: q.needs})
 		}
 	}
+	holdOut := func(host program.Host, twins []twin, quirks ...[]quirk) {
+		for _, q := range slices.Concat(quirks...) {
+			all = append(all, Engine{Name: q.name, Fault: q.says, Host: host, Features: q.needs, HeldOut: true})
+		}
+		for _, t := range twins {
+			all = append(all, Engine{Name: t.name, Fault: t.says, Host: host, Features: t.needs, HeldOut: true, TwinOf: t.of})
+		}
+	}
 	add(program.Web, false, jobFaults, promiseFaults, asyncFaults, timerFaults, pageFaults)
 	add(program.Node, false, nodeFaults)
+	holdOut(program.Web, twinsOnWeb, heldOutPromiseFaults, heldOutAsyncFaults, heldOutTimerFaults, heldOutPageFaults)
+	holdOut(program.Node, twinsOnNode, heldOutNodeFaults)
 	add(program.Web, true, legalOnWeb)
 	add(program.Node, true, legalOnNode)
 	return all
@@ -62,27 +78,44 @@ var parts = map[program.Host]string{
 	program.Node: "jobs promise async timers node",
 }
 
+// With returns an engine that also has the quirks of another of its host.
+func (e Engine) With(other Engine) Engine {
+	e.Name, e.Fault = e.Name+"+"+other.Name, e.Fault+"; "+other.Fault
+	e.Legal, e.Features = e.Legal && other.Legal, e.Features|other.Features
+	e.HeldOut, e.TwinOf = e.HeldOut || other.HeldOut, ""
+	return e
+}
+
+// source returns the script that builds the engine, in place of the one that runs it.
+func (e Engine) source() (string, error) {
+	var body strings.Builder
+	for part := range strings.FieldsSeq(parts[e.Host]) {
+		text, err := scripts.ReadFile("js/" + part + ".js")
+		if err != nil {
+			return "", err
+		}
+		body.Write(text)
+	}
+	return fmt.Sprintf("(function (quirks) {'use strict';\n%s})(new Set(%q.split('+')));", &body, e.Name), nil
+}
+
 // Open starts the engine on goja. It is allowed the deviations of an unknown engine.
 func (e Engine) Open() (runners.Runner, error) { return e.OpenOn(goja.New) }
 
 // OpenOn starts the engine as the prelude of another.
 func (e Engine) OpenOn(open func(runners.Options) (runners.Runner, error)) (runners.Runner, error) {
-	var prelude strings.Builder
-	for part := range strings.FieldsSeq(parts[e.Host]) {
-		text, err := scripts.ReadFile("js/" + part + ".js")
-		if err != nil {
-			return nil, err
-		}
-		prelude.Write(text)
+	source, err := e.source()
+	if err != nil {
+		return nil, err
 	}
-	base, err := open(runners.Options{Prelude: fmt.Sprintf("(function (quirk) {'use strict';\n%s})(%q);", &prelude, e.Name)})
+	base, err := open(runners.Options{Prelude: source})
 	if err != nil {
 		return nil, err
 	}
 	return runner{base, e}, nil
 }
 
-// A runner has goja run each script under the engine's own loop.
+// A runner has another run each script under the engine's own loop.
 type runner struct {
 	runners.Runner
 	engine Engine

@@ -3,6 +3,7 @@
 
 function awaitValue(value, fulfilled, rejected) {
   if (has('await-value-at-once') && !isObject(value)) return fulfilled(value);
+  if (has('await-fulfilled-at-once') && (!isObject(value) || value[STATE]?.ok)) return fulfilled(isObject(value) ? value[STATE].value : value);
   if (has('await-calls-then') && isPromise(value)) return value.then(fulfilled, rejected);
   if (has('await-thenable-at-once') && isObject(value) && !isPromise(value) && isFunction(value.then)) {
     return subscribe(new Promise((resolve, reject) => value.then(resolve, reject)), fulfilled, rejected);
@@ -14,7 +15,11 @@ function awaitValue(value, fulfilled, rejected) {
     return rejected(error);
   }
   if (has('await-queue-apart') && promise[STATE].ok) return enqueue(() => fulfilled(promise[STATE].value), true);
-  subscribe(promise, fulfilled, (reason) => lateIf('await-rejection-late', () => rejected(reason)));
+  if (has('await-two-ticks') && isPromise(value)) promise = apply(plainThen, promise, []);
+  subscribe(promise, fulfilled, (reason) => (has('await-rejection-later') ? twoTicksOn(() => rejected(reason))
+    : lateIf('await-rejection-late', () => rejected(reason))));
+  const { reactions } = promise[STATE];
+  if (reactions?.length > 1 && has('await-ahead-of-handlers')) reactions.unshift(reactions.pop());
 }
 
 // A Suspend is yielded in place of something to await. It is given the way to go on.
@@ -34,7 +39,8 @@ function drive(body, returned, threw) {
     }
     if (step.done) return returned(step.value);
     if (step.value instanceof Suspend) return step.value.take(next);
-    lateIf(++awaits === 8 ? 'eighth-await-late' : '', () => awaitValue(step.value, next, (reason) => go('throw', reason)));
+    if (method === 'throw' && has('await-after-catch-late')) return enqueue(() => awaitValue(step.value, next, (reason) => go('throw', reason)));
+    lateIf(++awaits === 8 ? 'eighth-await-late' : awaits === 4 ? 'fourth-await-late' : '', () => awaitValue(step.value, next, (reason) => go('throw', reason)));
   };
   const next = (value) => go('next', value);
   next();
@@ -42,12 +48,18 @@ function drive(body, returned, threw) {
 
 function runAsync(body) {
   const { promise, resolve, reject } = capability(Promise);
+  let starting = true, early;
   const returned = (value) => {
-    if (has('async-return-awaits') && isPromise(value)) subscribe(value, resolve, reject);
+    if (starting && isPromise(value) && has('async-hands-back-promise')) early = value;
+    else if (has('async-return-awaits') && isPromise(value)) subscribe(value, resolve, reject);
     else lateIf('async-return-late', () => resolve(value));
   };
-  lateIf('async-starts-late', () => drive(body, returned, (error) => lateIf('async-throw-late', () => reject(error))));
-  return promise;
+  lateIf('async-starts-late', () => drive(body, returned, (error) => {
+    if (starting && has('early-throw-escapes')) throw error;
+    lateIf('async-throw-late', () => (has('async-throw-fulfils') ? resolve : reject)(error));
+  }));
+  starting = false;
+  return early || promise;
 }
 
 function checked(result) {
@@ -67,6 +79,7 @@ function open(iterable) {
     }
     const { done, value } = checked(sync[method](...args));
     if (has('sync-items-not-awaited') && !isObject(value)) return resolve({ value, done });
+    if (method === 'next' && done && has('sync-end-not-awaited')) return resolve({ value, done });
     const fail = (reason) => {
       try {
         if (!done && method !== 'return' && sync.return) sync.return();
@@ -88,17 +101,18 @@ class Loop {
 
   * step() {
     this.open = false;
-    const result = checked(yield this.iterator.next());
+    const result = checked(yield this.ahead || this.iterator.next());
     if (result.done) {
       if (has('for-await-closes-at-end') && this.iterator.return) this.iterator.return();
       return false;
     }
     this.value = has('for-await-awaits-items') ? yield result.value : result.value;
+    if (has('for-await-reads-ahead')) this.ahead = this.iterator.next();
     return (this.open = true);
   }
 
   * close() {
-    if (!this.open || !this.iterator.return) return;
+    if (!this.open || !this.iterator.return || has('any-exit-leaves-iterator-open')) return;
     this.open = false;
     const answer = this.iterator.return();
     if (!has('break-does-not-wait')) checked(yield answer);
@@ -132,6 +146,7 @@ class AsyncGenerator {
 
   #request(method, value) {
     const request = Object.assign(capability(Promise), { method, value });
+    if (method === 'next' && this.#requests.length > 0 && has('queued-next-loses-value')) request.value = undefined;
     if (has('return-jumps-queue') && method === 'return' && this.#requests.length > 1) this.#requests.splice(1, 0, request);
     else this.#requests.push(request);
     if (this.#state === 'new' && method !== 'next') this.#state = 'done';
@@ -162,7 +177,7 @@ class AsyncGenerator {
 
   #start() {
     this.#state = 'running';
-    drive(this.#run(), this.#ending(true), this.#ending(false));
+    lateIf('async-generator-starts-late', () => drive(this.#run(), this.#ending(true), this.#ending(false)));
   }
 
   #answerRest() {
@@ -171,6 +186,9 @@ class AsyncGenerator {
       if (method === 'return' && !has('idle-return-not-awaited')) {
         this.#state = 'running';
         awaitValue(value, this.#ending(true), this.#ending(false));
+      } else if (method === 'next' && has('finished-next-late')) {
+        this.#state = 'running';
+        awaitValue(undefined, this.#ending(true), this.#ending(false));
       } else {
         this.#answer(method !== 'throw', method === 'next' ? undefined : value, true);
       }
@@ -196,7 +214,8 @@ class AsyncGenerator {
     this.#answer(true, item, false);
     const { method, value } = yield new Suspend((resume) => {
       this.#resume = resume;
-      if (this.#requests.length > 0) lateIf('queued-request-late', () => this.#proceed());
+      if (this.#requests.length > 0 && has('queued-request-later')) twoTicksOn(() => this.#proceed());
+      else if (this.#requests.length > 0) lateIf('queued-request-late', () => this.#proceed());
       else this.#state = 'suspended';
     });
     if (method !== 'return' || has('return-request-not-awaited')) return { method, value };
@@ -216,6 +235,7 @@ class AsyncGenerator {
         throw new TypeError('the iterator has no throw');
       }
       const result = checked(yield inner[method](value));
+      if (result.done && method !== 'return' && has('delegate-result-lost')) return { method: 'next' };
       if (result.done) return { method: method === 'return' ? method : 'next', value: result.value };
       ({ method, value } = yield* this.#yield(has('delegate-awaits-items') ? yield result.value : result.value));
     }

@@ -87,6 +87,8 @@ function mutated(target, type, attributeName = null, old = null) {
     }
   }
   interested.forEach((oldValue, observer) => {
+    if (has('records-keep-first') && observer.records.some((record) => record.type === type)) return;
+    if (oldValue !== null && type === 'attributes' && has('old-value-is-new')) oldValue = target.attributes.get(attributeName) ?? null;
     if (has('records-coalesced')) observer.records = observer.records.filter((record) => record.type !== type);
     observer.records.push({ type, target, attributeName, oldValue });
     schedule(observer);
@@ -112,6 +114,7 @@ function notifyObservers() {
     observer.forget((registration) => registration.source);
     if (has('call-for-each-record')) records.forEach((record) => callBack(() => observer.callback([record], observer)));
     else if (records.length > 0) callBack(() => observer.callback(records, observer));
+    if (has('own-mutations-lost')) observer.records = [];
   }));
 }
 

@@ -8,6 +8,7 @@ class Event {
   preventDefault() { this.defaultPrevented = this.defaultPrevented || ((this.cancelable || has('any-event-cancels')) && !this.passive); }
 
   stopPropagation() {
+    if (has('stop-ignored')) return;
     this.stopped = true;
     this.stoppedNow = this.stoppedNow || has('stop-is-immediate');
   }
@@ -32,13 +33,18 @@ class EventTarget {
     if ((this.find(type, callback, capture) && !has('duplicate-listeners-kept')) || (signal && signal.aborted)) return;
     const listener = { type, callback, capture: !!capture, once, passive };
     this.listeners.push(listener);
+    if (type === 'message' && this.peer && has('listener-starts-port')) this.start();
     if (signal && !has('signal-keeps-listener')) signal.algorithms.push(() => remove(this.listeners, listener));
   }
 
-  removeEventListener(type, callback, given) { remove(this.listeners, this.find(type, callback, optionsOf(given).capture)); }
+  removeEventListener(type, callback, given) {
+    remove(this.listeners, this.find(type, callback, optionsOf(given).capture));
+    if (has('remove-ignores-capture')) remove(this.listeners, this.find(type, callback, !optionsOf(given).capture));
+  }
 
   dispatchEvent(event) {
-    lateIf('dispatch-is-job', () => dispatch(this, event));
+    if (has('dispatch-is-task')) queueTask('dom', () => dispatch(this, event));
+    else lateIf('dispatch-is-job', () => dispatch(this, event));
     return !event.defaultPrevented;
   }
 
@@ -81,7 +87,7 @@ function dispatch(target, event, skipCheckpoints) {
       if (has('dispatch-drains')) checkpoint();
     }
   };
-  [...above].reverse().forEach((at) => invoke(at, 1, true));
+  if (event.bubbles || !has('capture-needs-bubbles')) [...above].reverse().forEach((at) => invoke(at, 1, true));
   if (has('target-ignores-capture')) invoke(target, 2);
   else [true, false].forEach((capture) => invoke(target, 2, capture));
   if (event.bubbles || has('every-event-bubbles')) above.forEach((at) => invoke(at, 3, false));
@@ -124,10 +130,12 @@ function abort(signal, reason = namedError('AbortError')) {
   if (signal.aborted && !has('abort-fires-twice')) return;
   const all = [signal, ...signal.dependents.filter((dependent) => !dependent.aborted)];
   all.forEach((each) => Object.assign(each, { aborted: true, reason }));
+  if (has('dependent-signal-loses-reason')) all.slice(1).forEach((each) => { each.reason = namedError('AbortError'); });
   if (has('dependent-signals-first')) all.reverse();
   for (const each of all) {
     each.algorithms.forEach((algorithm) => algorithm());
-    lateIf('abort-event-is-job', () => dispatch(each, new Event('abort')));
+    if (has('abort-event-is-task')) queueTask('dom', () => dispatch(each, new Event('abort')));
+    else lateIf('abort-event-is-job', () => dispatch(each, new Event('abort')));
   }
 }
 

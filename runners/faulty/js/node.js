@@ -33,8 +33,10 @@ function guarded(run) {
 // runTicks reports whether all of them returned.
 function runTicks() {
   let allowed = has('ticks-one-generation') ? ticks.length : has('ticks-stop-at-1000') ? 1000 : Infinity;
+  if (has('ticks-stop-at-10')) allowed = 10;
   for (inTick = true; allowed > 0 && ticks.length > 0; allowed--) {
     if (!guarded(ticks.shift()) && !has('ticks-go-on-after-throw')) {
+      if (has('throw-drops-ticks')) ticks.length = 0;
       inTick = false;
       return false;
     }
@@ -91,12 +93,14 @@ globalThis.setInterval = setting(true);
 globalThis.setImmediate = (callback, ...args) => {
   const immediate = () => (has('immediate-arguments-lost') ? callback() : callback(...args));
   if (has('immediate-is-timer')) return setTimeout(immediate, 1);
-  immediates.push(immediate);
+  if (batch.length > 0 && has('nested-immediate-runs-next')) batch.unshift(immediate);
+  else immediates.push(immediate);
   return immediate;
 };
 
 globalThis.clearImmediate = (immediate) => {
   if (has('immediate-is-timer')) clearTimeout(immediate);
+  if (has('clear-immediate-drops-rest') && immediates.includes(immediate)) immediates.length = immediates.indexOf(immediate);
   remove(immediates, immediate);
   if (!has('clear-immediate-fails-in-check')) remove(batch, immediate);
 };
@@ -104,13 +108,18 @@ globalThis.clearImmediate = (immediate) => {
 const modules = {
   fs: {
     readFile(path, callback) {
-      if (has('read-is-tick')) ticks.push(() => callback(null, ''));
+      if (has('read-at-once')) callback(null, '');
+      else if (has('read-is-tick')) ticks.push(() => callback(null, ''));
       else reads.push({ due: now() + (has('slow-reads') ? 30 : 2), run: () => callback(null, '') });
     },
   },
   'timers/promises': {
-    setTimeout: (delay, value) => new Promise((resolve) => setTimeout(() => (has('timer-promise-late') ? setImmediate(resolve, value) : resolve(value)), delay)),
-    setImmediate: (value) => new Promise((resolve) => setImmediate(resolve, has('immediate-promise-loses-value') ? undefined : value)),
+    setTimeout: (delay, value) => new Promise((resolve) => {
+      if (has('timer-promise-loses-value')) value = undefined;
+      setTimeout(() => (has('timer-promise-late') ? setImmediate(resolve, value) : resolve(value)), delay);
+    }),
+    setImmediate: (value) => new Promise((resolve) => (has('immediate-promise-at-once') ? resolve(value)
+      : setImmediate(resolve, has('immediate-promise-loses-value') ? undefined : value))),
   },
 };
 globalThis.require = (name) => modules[name.replace('node:', '')];
@@ -167,5 +176,6 @@ host.run = ({ module }, main) => {
       }
     }
     checkPhase();
+    if (timers.length + reads.length === 0 && has('immediates-do-not-hold-loop')) return;
   }
 };

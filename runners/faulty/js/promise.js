@@ -11,8 +11,10 @@ function settle(promise, ok, value) {
   if (!ok && !state.handled) host.track(promise, false);
   if (has(ok ? 'reactions-reversed' : 'reject-reactions-reversed')) reactions.reverse();
   if (has('fifth-reaction-first') && reactions.length > 4) reactions.unshift(...reactions.splice(4, 1));
+  if (reactions.length > 2 && has('third-reaction-first')) reactions.unshift(...reactions.splice(2, 1));
   for (const react of reactions) {
     if (has('resolve-runs-handlers') && !draining) react();
+    else if (!ok && has('reject-later')) twoTicksOn(() => enqueue(react));
     else lateIf(ok ? '' : 'reject-late', () => enqueue(react, !ok && has('rejections-queue-apart')));
   }
 }
@@ -37,6 +39,7 @@ function resolvers(promise, ofThenable) {
 function resolvePromise(promise, value, ofThenable) {
   if (value === promise && !has('self-resolution-waits')) return settle(promise, false, new TypeError('a cycle'));
   if (!isObject(value) || (isFunction(value) && has('function-is-no-thenable'))) return settle(promise, true, value);
+  if (ofThenable && has('thenable-value-not-unwrapped')) return settle(promise, true, value);
   let then;
   try {
     then = value.then;
@@ -45,6 +48,11 @@ function resolvePromise(promise, value, ofThenable) {
   }
   if (!isFunction(then)) return lateIf('plain-object-late', () => settle(promise, true, value));
   const native = isPromise(value);
+  if (native && value[STATE].reactions && promise[STATE].reactions?.length > 0 && has('handlers-move-to-adopted')) {
+    const moved = promise[STATE].reactions.splice(0), settling = (ok) => (outcome) => settle(promise, ok, outcome);
+    subscribe(value, settling(true), settling(false));
+    return void value[STATE].reactions.push(...moved);
+  }
   const adopt = () => {
     const { resolve, reject } = resolvers(promise, !native);
     try {
@@ -105,7 +113,8 @@ class Promise {
     this[STATE] = { reactions: [], handled: false };
     const { resolve, reject } = resolvers(this);
     try {
-      executor(resolve, reject);
+      const result = executor(resolve, reject);
+      if (result !== undefined && has('executor-result-resolves')) resolve(result);
     } catch (error) {
       if (has('executor-throw-wins')) settle(this, false, error);
       else lateIf('executor-throw-late', () => reject(error));
@@ -121,8 +130,11 @@ class Promise {
         result = has('handler-gets-this') ? apply(handler, this, [value]) : handler(value);
       } catch (error) {
         if (has('second-handler-catches') && handler === fulfilled) return handling(rejected, reject)(error);
+        if (has('handler-throw-fulfils')) return resolve(error);
         return lateIf('handler-throw-late', () => reject(error));
       }
+      if (result === undefined && (has('undefined-keeps-outcome') || (pass === resolve && has('undefined-keeps-value')))) return pass(value);
+      if (pass === reject && !isObject(result) && has('catch-result-rejects')) return reject(result);
       if (has('returned-promise-early') && isPromise(result)) subscribe(result, resolve, reject);
       else resolve(result);
     };
@@ -138,12 +150,22 @@ class Promise {
   finally(callback) {
     const Class = species(this);
     if (!isFunction(callback)) return this.then(callback, callback);
+    if (has('finally-throw-ignored')) {
+      const given = callback;
+      callback = (...args) => {
+        try {
+          return given(...args);
+        } catch (ignored) {}
+      };
+    }
     const finishing = (restore) => (outcome) => {
       const result = has('finally-gets-value') ? callback(outcome) : callback();
       if (has('finally-early') && !isObject(result)) return restore(outcome);
       if (has('finally-does-not-wait')) return cast(Class, undefined).then(() => restore(outcome));
       return cast(Class, result).then((value) => restore(has('finally-replaces-value') && value !== undefined ? value : outcome));
     };
+    if (has('finally-swallows-rejection')) return this.then(finishing((value) => value), finishing(() => {}));
+    if (has('finally-late')) return this.then(finishing((value) => value), finishing((reason) => { throw reason; })).then();
     return this.then(finishing((value) => value), finishing((reason) => { throw reason; }));
   }
 
@@ -177,8 +199,14 @@ class Promise {
   }
 
   static all(items) {
+    if (has('all-waits-after-rejection')) {
+      const reasons = [];
+      return combine(this, items, (item, keep) => item.then(keep, (reason) => keep(reasons.push(reason))),
+        (values, { resolve, reject }) => (reasons.length > 0 ? reject(reasons[0]) : resolve(values)));
+    }
     return combine(this, items, (item, keep, { reject }) => item.then(keep, (reason) => lateIf('all-rejects-late', () => reject(reason))),
-      (values, { resolve }) => lateIf(values.length > 0 ? 'all-late' : 'empty-all-late', () => resolve(values)));
+      (values, { resolve }) => (values.length > 0 && has('all-later') ? twoTicksOn(() => resolve(values))
+        : lateIf(values.length > 0 ? 'all-late' : 'empty-all-late', () => resolve(values))));
   }
 
   static allSettled(items) {
@@ -191,11 +219,14 @@ class Promise {
   }
 
   static any(items) {
+    if (has('empty-any-waits') && Array.isArray(items) && items.length === 0) return capability(this).promise;
     return combine(this, items, (item, keep, { resolve, reject }) => item.then(resolve, has('any-rejects-on-first') ? reject : keep),
-      (errors, { reject }) => reject(new AggregateError(has('any-errors-reversed') ? errors.reverse() : errors)));
+      (errors, { reject }) => reject(errors.length > 0 && has('any-rejects-with-last') ? errors.pop()
+        : new AggregateError(has('any-errors-last-only') ? errors.slice(-1) : has('any-errors-reversed') ? errors.reverse() : errors)));
   }
 
   static race(items) {
+    if (has('race-of-one-is-item') && Array.isArray(items) && items.length === 1) return cast(this, items[0]);
     const watch = (item, keep, { resolve, reject }) => item.then(resolve, has('race-ignores-rejection') ? () => {} : reject);
     return combine(this, has('race-last-wins') ? [...items].reverse() : items, watch, () => {});
   }
@@ -210,13 +241,13 @@ function combine(Class, items, watch, finish) {
   const countDown = () => { if (--waiting === 0) finish(results, made); };
   try {
     const resolve = has('combinators-ignore-resolve') ? (item) => cast(Class, item) : Class.resolve;
-    for (const item of items) {
+    for (const item of has('combinators-skip-repeats') ? new Set(items) : items) {
       const index = count++;
       let kept = false;
       const keep = (result) => {
         if (kept) return;
         kept = true;
-        results[has('results-in-settling-order') ? results.length : has('results-wrap-at-32') ? index % 32 : index] = result;
+        results[index >= 8 && has('results-wrap-at-8') ? index % 8 : has('results-in-settling-order') ? results.length : has('results-wrap-at-32') ? index % 32 : index] = result;
         countDown();
       };
       waiting++;

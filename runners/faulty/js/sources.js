@@ -74,6 +74,7 @@ globalThis.requestAnimationFrame = (callback) => {
 };
 
 globalThis.cancelAnimationFrame = (handle) => {
+  if (has('cancel-drops-frame') && frameRequests.some((request) => request.handle === handle)) frameRequests = [];
   for (const list of has('cancel-fails-in-frame') ? [frameRequests] : [frameRequests, frame]) {
     remove(list, list.find((request) => request.handle === handle));
   }
