@@ -103,7 +103,9 @@ func (e *editor) Exprs(list *[]program.Expr) {
 		if _, isText := (*list)[i].(*program.String); isText && e.logging {
 			continue
 		}
-		if e.Expr(&(*list)[i]); e.pass == simplifying {
+		e.Expr(&(*list)[i])
+		emptyLine := e.logging && len(*list) == 1
+		if e.pass == simplifying && !emptyLine {
 			offer(e, list, slices.Concat((*list)[:i], (*list)[i+1:]))
 		}
 	}

@@ -83,6 +83,10 @@ func operands(x program.Expr, depth int) (found []program.Expr) {
 		switch part.(type) {
 		case nil, *program.Spread, *program.Keyword:
 			continue
+		case *program.String:
+			if program.IsLog(x) { // a label means nothing anywhere else
+				continue
+			}
 		default:
 		}
 		if id, ok := part.(*program.Ident); !ok || !simpleGlobals[id.Name] {

@@ -1,7 +1,6 @@
 package shrink
 
 import (
-	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -12,6 +11,7 @@ import (
 var (
 	numberedName = regexp.MustCompile(`^[a-z]+[0-9]+$`)
 	shortLabel   = regexp.MustCompile(`^[a-z][0-9]*$`)
+	phrase       = regexp.MustCompile(`\w \w`)
 )
 
 // renamed returns a copy of a program in which labels run from "a", and names have
@@ -58,15 +58,29 @@ func renumber(p *program.Program) {
 	})
 }
 
+// relabel replaces the texts that only tell lines apart. Words such as "5 ms" may no longer be true of what is left.
 func relabel(p *program.Program) {
-	labels := map[string]string{}
+	labels, printed := map[string]string{}, map[*program.String]bool{}
 	p.Inspect(func(n program.Syntax) bool {
-		if text, ok := n.(*program.String); ok && shortLabel.MatchString(text.Value) {
-			if labels[text.Value] == "" && len(labels) < 26 {
-				labels[text.Value] = string(rune('a' + len(labels)))
+		if program.IsLog(n) && len(n.(*program.Call).Args) > 0 {
+			first, _ := n.(*program.Call).Args[0].(*program.String)
+			printed[first] = true
+		}
+		text, ok := n.(*program.String)
+		if ok && (printed[text] || shortLabel.MatchString(text.Value) || phrase.MatchString(text.Value)) {
+			if labels[text.Value] == "" {
+				labels[text.Value] = label(len(labels))
 			}
-			text.Value = cmp.Or(labels[text.Value], text.Value)
+			text.Value = labels[text.Value]
 		}
 		return true
 	})
+}
+
+func label(n int) string {
+	const letters = 26
+	if n < letters {
+		return string(rune('a' + n))
+	}
+	return label(n%letters) + strconv.Itoa(n/letters)
 }

@@ -37,6 +37,22 @@ func Reduce(ctx context.Context, p *program.Program, batch int, test Test) *prog
 	return r.best.Program
 }
 
+// Neighbours returns the programs that are one edit smaller than p. The later edits take less away.
+func Neighbours(p *program.Program) (neighbours []Candidate) {
+	r := reducer{tried: map[string]bool{}, globals: freeNames(p)}
+	whole, ok := r.candidate(p, nil)
+	if !ok {
+		return nil
+	}
+	r.best = whole
+	for _, one := range editsOf(whole.Program) {
+		if c, ok := r.candidate(whole.Program, []edit{one}); ok {
+			neighbours = append(neighbours, c)
+		}
+	}
+	return neighbours
+}
+
 type reducer struct {
 	best    Candidate
 	tried   map[string]bool

@@ -84,11 +84,27 @@ func (e *editor) simplify(place *program.Expr) {
 			e.simplifyIterable(&x.Value)
 		}
 	case *program.Call, *program.Object:
+		if caught := asCatch(x); caught != nil {
+			try(caught)
+		}
 		try(zero, promiseCall("resolve"), promiseCall("reject"),
 			methodCall(promiseCall("resolve"), "then"), methodCall(methodCall(promiseCall("resolve"), "then"), "then"))
 	default:
 		try(zero)
 	}
+}
+
+// asCatch returns a then() of two handlers as a catch() of the second, or else nil.
+func asCatch(x program.Expr) program.Expr {
+	call, ok := x.(*program.Call)
+	if !ok || len(call.Args) != 2 {
+		return nil
+	}
+	method, ok := call.Callee.(*program.Member)
+	if !ok || method.Name != "then" {
+		return nil
+	}
+	return methodCall(method.Object, "catch", call.Args[1])
 }
 
 func (e *editor) simplifyIterable(place *program.Expr) {
