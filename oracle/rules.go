@@ -16,6 +16,7 @@ const (
 	TimerOrder          Rule = "timer-order"
 	TimerEarly          Rule = "timer-early"
 	MessageOrder        Rule = "message-order"
+	ListenerOrder       Rule = "listener-order"
 	RejectionOrder      Rule = "rejection-order"
 	TaskOrder           Rule = "task-order"
 	NextTickOrder       Rule = "next-tick-order"
@@ -41,6 +42,7 @@ var rules = map[Rule]struct{ statement, link string }{
 	TimerOrder:          {"A timer waits for each earlier one whose delay is no longer than its own.", html + "timers-and-user-prompts.html#run-steps-after-a-timeout"},
 	TimerEarly:          {"A timer does not run before its delay has passed.", html + "timers-and-user-prompts.html#timer-initialisation-steps"},
 	MessageOrder:        {"Messages arrive in the order that they were posted.", html + "web-messaging.html#port-message-queue"},
+	ListenerOrder:       {"Listeners are called along the event's path in the order that they were added, and observers in the order that they got records.", dom + "concept-event-dispatch"},
 	RejectionOrder:      {"Unhandled rejections are reported in order, after the checkpoint that left them.", html + "webappapis.html#unhandled-promise-rejections"},
 	TaskOrder:           {"The tasks of one source run in the order that they were queued.", html + "webappapis.html#event-loop-processing-model"},
 	NextTickOrder:       {"After each callback Node drains the nextTick queue, then the microtasks, until both are empty.", nodeGuide},

@@ -127,6 +127,8 @@ func (p parting) orderRule(due, early loop.Line) (Rule, string) {
 		before = p.lines[p.at-1]
 	}
 	switch {
+	case due.Job == early.Job && due.Listener > 0 && early.Listener > 0 && due.Listener != early.Listener:
+		return ListenerOrder, "though its listener or observer is called later"
 	case due.Job == early.Job:
 		return RunToCompletion, "against the order of the code"
 	case due.Job == before.Job || due.Turn == early.Turn && due.Depth == 0 && early.Depth > 0:
@@ -141,6 +143,8 @@ func (p parting) orderRule(due, early loop.Line) (Rule, string) {
 		return sourceRule(due.TaskOp, early.TaskOp), "though its task was queued later"
 	case due.Turn != early.Turn:
 		return sourceRule(due.TaskOp, early.TaskOp), fmt.Sprintf("though %s may not run before %s here", early.TaskOp.Subject(), due.TaskOp.Subject())
+	case early.Depth == 0 && due.Depth == 0 && due.Listener > 0 && due.TaskOp != step.Unhandled:
+		return ListenerOrder, "though its listener is called later"
 	case early.Depth == 0 && due.Depth == 0:
 		return sourceRule(due.TaskOp, early.TaskOp), "though its callback comes later in the same task"
 	case early.Depth == 0:

@@ -3,13 +3,13 @@ package properties
 import (
 	"cmp"
 	"context"
-	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"github.com/loopcheck/loopcheck/gen"
 	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/properties/internal/known"
+	"github.com/loopcheck/loopcheck/properties/internal/schedule"
+	"github.com/loopcheck/loopcheck/properties/internal/triage"
+	"github.com/loopcheck/loopcheck/properties/internal/trial"
 	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/runners"
 )
@@ -21,11 +21,14 @@ type Campaign struct {
 	Host program.Host
 	// Features defaults to all of the host's. Those that the engine lacks are left out.
 	Features program.Features
-	// The campaign covers programs Start to Start+Programs-1, or this shard's part of
-	// them, and stops early after Duration. Zero means no limit, for either.
+	// The campaign runs so many Programs, or this shard's part of them, and stops early after
+	// Duration. Zero means no limit, for either. The smallest programs come first, and get at
+	// most half. With Start it leaves them out, and begins at that program of the seed's.
 	Start, Programs int
 	Duration        time.Duration
 	Shard           result.Shard
+	// Reference, if set, makes the campaign just that program of the sequence that has no seed.
+	Reference *int
 	// Duration counts from Began, which defaults to the call of Run. What is still under way
 	// Overtime after its end is given up. That defaults to 4 seconds.
 	Began    time.Time
@@ -41,125 +44,62 @@ type Campaign struct {
 	// Known findings are reported as such. They and the Earlier ones are replayed first.
 	Known   *Known
 	Earlier []result.Finding
+	// Setup names whatever else decides how the engine behaves, such as its prelude. A stored
+	// finding counts as fixed only under the Setup that it was found under.
+	Setup string
 	// Command returns the command that repeats a finding, if set.
 	Command func(Origin) string
 	// Progress is given the results so far, often and one call at a time, if set.
 	Progress func(func() result.Engine)
-
-	// leaks is set for an engine in this process.
-	leaks *leakWatch
 }
 
-// An Origin says where a failing program came from.
-type Origin struct {
-	// Index is its number in the campaign, or -1 if it was not generated.
-	Index int
-	// File is the name of a user's file.
-	File string
-	// Race says that it fails only in some runs.
-	Race bool
+type (
+	// An Origin says where a failing program came from.
+	Origin = trial.Origin
+	// An InconclusiveError says why a campaign tested too little for a pass.
+	InconclusiveError = trial.InconclusiveError
+	// A File is a user's own program, as program.Read returns it.
+	File = schedule.File
+	// Known is a file of findings that a project has accepted. docs/formats.md describes it.
+	Known = known.File
+)
+
+// ReadKnown reads a file of known findings. One that is to be updated may be missing, and a
+// campaign that is given it also measures what its Update needs.
+func ReadKnown(path string, toUpdate bool) (*Known, error) { return known.Read(path, toUpdate) }
+
+// DefaultSetup is the Setup of a campaign that names none.
+const DefaultSetup = "defaults"
+
+const defaultOvertime = 4 * time.Second
+
+// Deadline returns when a campaign with a Duration gives up whatever is under way.
+func (c Campaign) Deadline() time.Time {
+	return c.Began.Add(c.Duration).Add(cmp.Or(c.Overtime, defaultOvertime))
 }
 
-// One program in realClockEvery gets real time from an engine with a virtual clock,
-// which hides races.
-const realClockEvery = 16
+func (c Campaign) plan() schedule.Plan {
+	c.Began = cmp.Or(c.Began, time.Now())
+	if c.Reference != nil {
+		c.Programs = 1
+	}
+	return schedule.Plan{
+		Terms: trial.Terms{Host: c.Host, Features: c.Features, Allow: c.Allow, Strict: c.Strict},
+		Brief: triage.Brief{Known: c.Known, Earlier: c.Earlier, Setup: cmp.Or(c.Setup, DefaultSetup), Command: c.Command},
+		Seed:  c.Seed, Start: c.Start, Programs: c.Programs, Reference: c.Reference, Shard: c.Shard, Repeat: c.Repeat, NoCorpus: c.NoCorpus,
+		Duration: c.Duration, Began: c.Began, Deadline: c.Deadline(), Progress: c.Progress,
+	}
+}
 
 // Run runs the campaign. If ctx ends first it returns the results so far, and ctx's error.
 // If too little was tested for a pass, it returns them with an InconclusiveError.
 func (c Campaign) Run(ctx context.Context, runner runners.Runner) (result.Engine, error) {
-	c.Began = cmp.Or(c.Began, time.Now())
-	timed, cancel := c.until(ctx, c.Deadline())
-	defer cancel()
-	s, err := c.begin(timed, runner)
-	defer s.pulse()()
-	if err == nil {
-		err = s.replayInTime(timed)
-	}
-	if err == nil {
-		err = s.generate(timed)
-	}
-	s.engine.Excused = c.Programs > 0 && c.Shard.Index > c.Programs
-	return s.conclude(ctx, timed, err)
+	return c.plan().Run(ctx, runner)
 }
 
-// pulse reports progress until it is stopped, so that results are saved even while the engine stalls.
-func (s *session) pulse() (stop func()) {
-	done := make(chan struct{})
-	go func() {
-		for tick := time.Tick(500 * time.Millisecond); ; {
-			select {
-			case <-tick:
-				s.report()
-			case <-done:
-				return
-			}
-		}
-	}()
-	return func() { done <- struct{}{} }
-}
-
-// generate keeps the engine busy with batches, while failures are examined beside them.
-func (s *session) generate(ctx context.Context) error {
-	group, ctx := errgroup.WithContext(ctx)
-	generating, stop := context.WithCancel(ctx)
-	defer stop()
-	group.Go(func() error { return s.triage(ctx, generating) })
-	var claimed atomic.Int64
-	var workers errgroup.Group
-	end := s.generationEnd()
-	for range s.info.Width {
-		workers.Go(func() error { return s.work(generating, &claimed, s.newPace(end)) })
-	}
-	group.Go(func() error {
-		defer stop()
-		return workers.Wait()
-	})
-	return group.Wait()
-}
-
-// work tests one batch after another. The first does not wait for failures to be examined,
-// which may take all the time there is.
-func (s *session) work(ctx context.Context, claimed *atomic.Int64, pace *pace) error {
-	for ctx.Err() == nil {
-		size := pace.next()
-		if size == 0 {
-			return nil
-		}
-		batch, more := s.nextBatch(claimed, size)
-		start := time.Now()
-		if err := s.test(ctx, batch, s.tally); err != nil {
-			s.noteUnfinished(ctx, len(batch))
-			return err
-		}
-		if !more {
-			return nil
-		}
-		pace.record(len(batch), time.Since(start))
-		s.giveWay()
-	}
-	return ctx.Err()
-}
-
-// nextBatch claims this shard's next programs, and writes those that the engine can run.
-func (s *session) nextBatch(claimed *atomic.Int64, size int) (batch []*subject, more bool) {
-	stride := max(1, s.Shard.Count)
-	if s.Programs > 0 { // spread a short campaign over all the cores
-		size = min(size, 1+s.Programs/stride/s.info.Width)
-	}
-	first := int(claimed.Add(int64(size))) - size
-	for n := first; n < first+size; n++ {
-		offset := n*stride + max(0, s.Shard.Index-1)
-		if s.Programs > 0 && offset >= s.Programs {
-			return batch, false
-		}
-		index := s.Start + offset
-		next := newSubject(gen.Nth(s.Seed, index, s.host, s.engine.Features), Origin{Index: index})
-		if s.skips(next) {
-			continue
-		}
-		next.script.RealClock = (index+index/realClockEvery)%realClockEvery == 0
-		next.script.Hasty = s.hangs.Load()
-		batch = append(batch, next)
-	}
-	return batch, true
+// RunFiles tests an engine with the given files in place of generated programs. Each
+// runs as a plain script in a fresh engine. If the engine lacks what one needs, the others
+// still run, and the error is an InconclusiveError. A file that the oracle cannot judge ends the run.
+func (c Campaign) RunFiles(ctx context.Context, runner runners.Runner, files []File) (result.Engine, error) {
+	return c.plan().RunFiles(ctx, runner, files)
 }

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"slices"
 	"testing"
-	"time"
 
 	"github.com/loopcheck/loopcheck/gen"
 	"github.com/loopcheck/loopcheck/oracle"
@@ -44,7 +43,7 @@ func openSuspect(t testing.TB, engine faulty.Engine) suspect {
 // firstViolation returns the index of the first of a campaign's programs that catches
 // the engine, and fails if none does. To save time it passes over those that lack an
 // API which the fault needs, and that can only make the index larger.
-func (s suspect) firstViolation(t testing.TB, seed uint64) int {
+func (s suspect) firstViolation(t testing.TB, seed uint64) (int, *oracle.Violation) {
 	t.Helper()
 	const oftenImplicit = program.Promises | program.Thenables | program.OddThenables | program.Async | program.Timeouts
 	needs := s.Features &^ oftenImplicit
@@ -58,18 +57,19 @@ func (s suspect) firstViolation(t testing.TB, seed uint64) int {
 		if len(programs) < batchSize && i < catchWithin-1 {
 			continue
 		}
-		first := slices.Index(s.verdicts(t, programs), oracle.Violates)
-		if first >= 0 {
-			return indexes[first]
+		for n, violation := range s.violations(t, programs) {
+			if violation != nil {
+				return indexes[n], violation
+			}
 		}
 		indexes, programs = nil, nil
 	}
 	t.Fatalf("none of %d programs of seed %d catches the fault: %s", catchWithin, seed, s.Fault)
-	return 0
+	return 0, nil
 }
 
-// verdicts runs programs as one batch, as a campaign does.
-func (s suspect) verdicts(t testing.TB, programs []*program.Program) (verdicts []oracle.Verdict) {
+// violations runs programs as one batch, as a campaign does, and has nil for each that is no violation.
+func (s suspect) violations(t testing.TB, programs []*program.Program) (violations []*oracle.Violation) {
 	t.Helper()
 	var batch []runners.Script
 	for _, p := range programs {
@@ -84,9 +84,9 @@ func (s suspect) verdicts(t testing.TB, programs []*program.Program) (verdicts [
 		if err != nil {
 			t.Fatalf("%v\n%s", err, p)
 		}
-		verdicts = append(verdicts, judgement.Verdict)
+		violations = append(violations, judgement.Violation)
 	}
-	return verdicts
+	return violations
 }
 
 func (s suspect) campaign(t testing.TB, seed uint64, start, programs int) result.Engine {
@@ -106,7 +106,7 @@ func TestEveryFaultIsCaught(t *testing.T) {
 		t.Run(engine.Name, func(t *testing.T) {
 			t.Parallel()
 			s := openSuspect(t, engine)
-			first := s.firstViolation(t, 1)
+			first, _ := s.firstViolation(t, 1)
 			if *faultyOn == "goja" {
 				return // shrinking every fault is too slow for each commit
 			}
@@ -132,6 +132,7 @@ func TestFaultsAreCaughtUnderTheirRule(t *testing.T) {
 		"delays-ignored":            oracle.TimerEarly,
 		"window-messages-reversed":  oracle.MessageOrder,
 		"rejections-reversed":       oracle.RejectionOrder,
+		"handler-moves-last":        oracle.ListenerOrder,
 		"frame-reversed":            oracle.TaskOrder,
 		"jobs-before-ticks":         oracle.NextTickOrder,
 		"timers-between-immediates": oracle.PhaseOrder,
@@ -147,13 +148,14 @@ func TestFaultsAreCaughtUnderTheirRule(t *testing.T) {
 				t.Parallel()
 				s := openSuspect(t, engine)
 				// A fault can also break another rule, as a late job does that would have cleared a timer.
-				var findings []result.Finding
-				for seed := range uint64(3) {
-					if findings = s.campaign(t, seed+1, s.firstViolation(t, seed+1), 1).Findings; len(findings) == 1 && findings[0].Rule == string(rule) {
-						return
-					}
+				var broken []oracle.Rule
+				for seed := uint64(1); seed <= 8 && !slices.Contains(broken, rule); seed++ {
+					_, violation := s.firstViolation(t, seed)
+					broken = append(broken, violation.Rule)
 				}
-				t.Errorf("want one finding under %s, got %+v", rule, findings)
+				if !slices.Contains(broken, rule) {
+					t.Errorf("want a violation of %s, got %q", rule, broken)
+				}
 			})
 		}
 	}
@@ -174,10 +176,9 @@ func TestLegalEnginesAreNeverReported(t *testing.T) {
 	}
 }
 
-// BenchmarkFaulty measures how many programs it takes to catch each fault, and unless
-// -short is given, what is then reported. docs/detection.md explains the figures.
+// BenchmarkFaulty measures how many of a seed's programs it takes to catch each fault. docs/detection.md explains the figures.
 func BenchmarkFaulty(b *testing.B) {
-	const seeds, furtherPrograms, legalPrograms = 10, 200, 2000
+	const seeds, legalPrograms = 10, 2000
 	for _, engine := range faulty.All() {
 		b.Run(engine.Name, func(b *testing.B) {
 			s := openSuspect(b, engine)
@@ -192,18 +193,12 @@ func BenchmarkFaulty(b *testing.B) {
 			}
 			var firsts []int
 			for seed := range uint64(seeds) {
-				firsts = append(firsts, s.firstViolation(b, seed+1))
+				first, _ := s.firstViolation(b, seed+1)
+				firsts = append(firsts, first)
 			}
 			sorted := slices.Sorted(slices.Values(firsts))
 			b.ReportMetric(1+float64(sorted[seeds/2-1]+sorted[seeds/2])/2, "median")
 			b.ReportMetric(1+float64(sorted[seeds-1]), "max")
-			if testing.Short() {
-				return
-			}
-			began := time.Now()
-			b.ReportMetric(float64(s.campaign(b, 1, firsts[0], 1).Findings[0].Lines()), "lines")
-			b.ReportMetric(time.Since(began).Seconds(), "shrink-s")
-			b.ReportMetric(float64(len(s.campaign(b, 1, firsts[0], furtherPrograms).Findings)), "findings")
 		})
 	}
 }

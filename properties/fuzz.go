@@ -1,19 +1,16 @@
 package properties
 
 import (
-	"context"
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"sync"
 	"testing"
-	"time"
 
 	"pgregory.net/rapid"
 
 	"github.com/loopcheck/loopcheck/gen"
-	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/text"
@@ -35,29 +32,21 @@ func Fuzz(f *testing.F, e Engine) {
 	c.Fuzz(f, runner)
 }
 
-const (
-	// fuzzInput is more bytes than any program's draws take, since rapid skips an input that runs out.
-	fuzzInput = 1 << 16
-	// fuzzShrinkTime leaves room under the ten seconds that Go's fuzzer gives an input.
-	fuzzShrinkTime = 5 * time.Second
-)
+// fuzzInput is more bytes than any program's draws take, since rapid skips an input that runs out.
+const fuzzInput = 1 << 16
 
 // Fuzz makes f a fuzz target for a runner, with the campaign's host, features,
 // strictness and known findings.
 func (c Campaign) Fuzz(f *testing.F, runner runners.Runner) {
 	f.Helper()
-	c.NoCorpus = true
-	s, err := c.begin(f.Context(), runner)
-	if err == nil {
-		err = s.replayStored(f.Context())
-	}
+	checker, err := c.plan().Checker(f.Context(), runner)
 	if err != nil {
 		f.Fatal(err)
 	}
 	for seed := range uint64(8) {
 		f.Add(seed, uint64(0))
 	}
-	programs := gen.Programs(s.host, s.engine.Features)
+	programs := gen.Programs(checker.Tested())
 	draws := make([]byte, fuzzInput)
 	var mu sync.Mutex
 	// The inputs are numbers, since Go's fuzzer would spend minutes on minimising each long string of bytes.
@@ -69,11 +58,13 @@ func (c Campaign) Fuzz(f *testing.F, runner runners.Runner) {
 		// rapid logs what is drawn, and the whole tree would bury the shrunk program.
 		size := rapid.Map(programs, func(drawn *program.Program) int { p = drawn; return len(p.Body) })
 		rapid.MakeFuzz(func(t *rapid.T) { size.Draw(t, "statements") })(t, draws)
-		s.Command = func(Origin) string { return fmt.Sprintf("go test -run '%s'", t.Name()) }
-		if report, err := s.checkOne(t.Context(), p); err != nil {
+		finding, err := checker.Check(t.Context(), p)
+		if err != nil {
 			t.Fatal(err)
-		} else if report != "" {
-			t.Fatal("\n" + report)
+		}
+		if finding != nil {
+			finding.Command = fmt.Sprintf("go test -run '%s'", t.Name())
+			t.Fatal("\n" + text.Finding(result.Engine{Name: runner.Info().Name, Version: runner.Info().Version}, *finding))
 		}
 	})
 }
@@ -89,26 +80,4 @@ func fill(draws []byte, seed, edits uint64) {
 		const usualDraws = 2048
 		binary.LittleEndian.PutUint64(draws[edits%usualDraws*8:], random.Uint64()^edits)
 	}
-}
-
-// checkOne returns the report on a program's violation, if it has one that is not known.
-func (s *session) checkOne(ctx context.Context, p *program.Program) (report string, err error) {
-	f := &failure{subject: newSubject(p, Origin{Index: -1})}
-	if s.skips(f.subject) {
-		return "", nil
-	}
-	f.outcome, err = s.try(ctx, s.runner.Run, f.subject, 1)
-	if err != nil || f.Verdict != oracle.Violates || s.explain(f) {
-		return "", err
-	}
-	ctx, cancel := context.WithTimeout(ctx, fuzzShrinkTime)
-	defer cancel()
-	c, err := s.investigate(ctx, f)
-	if ctx.Err() == nil && c.isFluke(f) {
-		return "", err
-	}
-	if s.Known.accepts(s.info.Name, c.ID()) || slices.ContainsFunc(s.causes, func(known *cause) bool { return known.AccountsFor(c.Finding) }) {
-		return "", err
-	}
-	return text.Finding(result.Engine{Name: s.info.Name, Version: s.info.Version}, c.Finding), err
 }

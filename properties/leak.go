@@ -7,30 +7,24 @@ import (
 )
 
 // A leakWatch tells when calls of an engine leave goroutines behind, each of which may
-// keep a whole runtime alive. Nothing can free those, so all that helps is to make fewer calls.
+// keep a whole runtime alive. Nothing can free those, so all that helps is to stop.
 type leakWatch struct {
 	goroutines int
 	heap       int64
 }
 
-// With manyGoroutines more than at the start, a heap that has grown by someHeap is a
-// leak, and one that has grown by mostHeap ends the campaign.
-const (
-	manyGoroutines     = 500
-	someHeap, mostHeap = 128 << 20, 1 << 30
-)
+// With manyGoroutines more than at the start, a heap that has grown by mostHeap ends the campaign.
+const manyGoroutines, mostHeap = 500, 1 << 30
 
 func watchLeaks() *leakWatch { return &leakWatch{runtime.NumGoroutine(), liveHeap()} }
 
-// leaked returns the bytes that seem to have leaked. A nil watch sees none.
+// leaked returns the bytes that seem to have leaked.
 func (w *leakWatch) leaked() int64 {
-	if w == nil || runtime.NumGoroutine()-w.goroutines < manyGoroutines {
+	if runtime.NumGoroutine()-w.goroutines < manyGoroutines {
 		return 0
 	}
 	return liveHeap() - w.heap
 }
-
-func (w *leakWatch) leaking() bool { return w.leaked() > someHeap }
 
 func (w *leakWatch) excess() error {
 	leaked := w.leaked()

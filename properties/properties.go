@@ -61,7 +61,7 @@ func updating() bool { return os.Getenv("LOOPCHECK_UPDATE") == "1" }
 
 func (e Engine) campaign() (c Campaign, err error) {
 	c = Campaign{Seed: cmp.Or(e.Seed, 1), Host: e.Host, Features: e.Features, Programs: cmp.Or(e.Programs, defaultPrograms),
-		Allow: e.Allow, Strict: e.Strict}
+		Allow: e.Allow, Strict: e.Strict, Setup: e.setup()}
 	if e.Programs < 0 {
 		return c, errors.New("the engine's Programs cannot be negative")
 	}
@@ -74,6 +74,21 @@ func (e Engine) campaign() (c Campaign, err error) {
 		c.Known, err = ReadKnown(e.Known, updating())
 	}
 	return c, err
+}
+
+// setup names the fields that change what is legal, as the command's flags would.
+func (e Engine) setup() string {
+	var flags []string
+	if e.Host == program.Node {
+		flags = append(flags, "--host node")
+	}
+	if e.Strict {
+		flags = append(flags, "--strict")
+	}
+	if e.Allow != 0 {
+		flags = append(flags, "--allow "+e.Allow.String())
+	}
+	return strings.Join(flags, " ")
 }
 
 func (e Engine) open(ctx context.Context) (runners.Runner, error) {
@@ -94,9 +109,9 @@ func (e Engine) run(ctx context.Context, c Campaign) (result.Engine, error) {
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	c.leaks = watchLeaks()
+	leaks := watchLeaks()
 	c.Progress = func(func() result.Engine) {
-		if err := c.leaks.excess(); err != nil {
+		if err := leaks.excess(); err != nil {
 			stop(err)
 		}
 	}
@@ -140,12 +155,15 @@ func Test(t *testing.T, e Engine) {
 		t.Error(err)
 	}
 	if c.Known != nil && updating() && err == nil {
-		if err := c.Known.Update([]result.Engine{found}); err != nil {
+		done, err := c.Known.Update([]result.Engine{found})
+		if err != nil {
 			t.Fatal(err)
 		}
-	}
-	for _, id := range c.Known.Stale(found) {
-		t.Logf("the known finding %s no longer reproduces: remove it from %s", id, e.Known)
+		t.Log(strings.Join(done, "\n"))
+	} else {
+		for _, id := range c.Known.Stale(found) {
+			t.Logf("the known finding %s no longer reproduces: remove it from %s", id, e.Known)
+		}
 	}
 	for feature := range (found.Features | found.Unsupported).Each() {
 		if inBubble {

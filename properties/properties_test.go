@@ -60,7 +60,7 @@ func TestInsideABubble(t *testing.T) {
 
 func TestAPanicIsAFindingAndTheCampaignGoesOn(t *testing.T) {
 	got := check(t, bareGoja(panickingAny))
-	if f := got.Findings; got.Programs != 150 || len(f) != 1 || f[0].ID() != "crash/any" || f[0].Lines() > 1 || !strings.Contains(f[0].Detail, "a fault in Go") {
+	if f := got.Findings; got.Programs != 150 || len(f) != 1 || f[0].ID() != "any" || f[0].Lines() > 1 || !strings.Contains(f[0].Detail, "a fault in Go") {
 		t.Errorf("%+v, %+v", got.Counts, f)
 	}
 }
@@ -84,8 +84,8 @@ func FuzzFailing(f *testing.F) {
 func TestWhatAFailureShows(t *testing.T) {
 	for name, wants := range map[string][]string{
 		"TestFailing": {"--- FAIL: TestFailing/promises", "--- PASS: TestFailing/async", "--- SKIP: TestFailing/timeouts",
-			`job-order/finally on engine`, `2 ticks early`, `Repeat: LOOPCHECK_SEED=1 go test -run '\^TestFailing\$'`},
-		"FuzzFailing": {`job-order/\S+ on engine`, `https://tc39.es/\S+\s+(\S.*\n\s*){1,6}expected +observed`, "Repeat: go test -run 'FuzzFailing/seed#"},
+			`finally\S* on engine`, `It shows with finally\(\)`, `Repeat: LOOPCHECK_SEED=1 go test -run '\^TestFailing\$'`},
+		"FuzzFailing": {`\S+ on engine\s+It shows with`, `https://tc39.es/\S+\s+(\S.*\n\s*){1,6}expected +observed`, "Repeat: go test -run 'FuzzFailing/seed#"},
 	} {
 		failing := exec.Command(os.Args[0], "-test.v", "-test.run", "^"+name+"$")
 		failing.Env = append(os.Environ(), "FAIL=1")
@@ -119,7 +119,7 @@ func TestKnownFindings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if stale := known.Stale(check(t, with("", 4))); !slices.Contains(stale, "job-order/finally") {
+	if stale := known.Stale(check(t, with("", 4))); len(stale) != 1 || !strings.HasPrefix(stale[0], "finally") {
 		t.Errorf("after the fix, stale are %q", stale)
 	}
 }

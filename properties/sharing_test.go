@@ -40,7 +40,7 @@ globalThis.clearImmediate = (handle) => { if (handle) { handle.run = null; clear
 func campaignOnNode(t *testing.T, prelude string, features program.Features, programs int) result.Engine {
 	t.Helper()
 	runner := enginetest.OpenWith(t, "node", runners.Options{Prelude: prelude})
-	got, err := properties.Campaign{Seed: 1, Programs: programs, Features: features, NoCorpus: true}.Run(t.Context(), runner)
+	got, err := properties.Campaign{Seed: 1, Start: 1, Programs: programs, Features: features, NoCorpus: true}.Run(t.Context(), runner)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,9 +22,10 @@ func notes(e result.Engine, hasMatrix bool) (notes []string) {
 		notes = append(notes, fmt.Sprintf("deviation %v in %s. %s", d, plural(e.Deviations[d], "program"), oracle.Describe(d).Summary))
 	}
 	for _, f := range e.Findings {
-		if f.Known {
-			notes = append(notes, fmt.Sprintf("known finding %s in %s", f.ID(), plural(f.Programs, "program")))
-		}
+		notes = append(notes, findingNote(f))
+	}
+	if e.Hidden > 0 {
+		notes = append(notes, fmt.Sprintf("these faults hide %s of the search: a program that takes a trigger says nothing of other faults", percent(e.Hidden)))
 	}
 	notes = append(notes, caveats(e)...)
 	if c := coverageOf(e); c.Pairs > 0 {
@@ -36,6 +37,19 @@ func notes(e result.Engine, hasMatrix bool) (notes []string) {
 	}
 	return notes
 }
+
+func findingNote(f result.Finding) string {
+	note := fmt.Sprintf("finding %s in %s", f.ID(), plural(f.Programs, "program"))
+	if f.Known {
+		note = "known " + note
+	}
+	if f.Hides > 0 {
+		note += ", hiding " + percent(f.Hides)
+	}
+	return note
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 // caveats says what a run on an engine could not check.
 func caveats(e result.Engine) (caveats []string) {

@@ -4,11 +4,17 @@ import (
 	"io"
 	"strings"
 
+	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/text"
 )
 
 // Terminal writes what has changed, the tables, and each finding that fails the report.
 func (r Report) Terminal(w io.Writer) error {
+	return r.TerminalAfter(w, func(string, result.Finding) bool { return false })
+}
+
+// TerminalAfter is like Terminal, but leaves out the findings that have been shown as they were found.
+func (r Report) TerminalAfter(w io.Writer, shown func(engine string, f result.Finding) bool) error {
 	var out strings.Builder
 	for _, l := range r.leads() {
 		out.WriteString(text.Plain(l.Label+": "+l.Text) + "\n")
@@ -31,7 +37,7 @@ func (r Report) Terminal(w io.Writer) error {
 		}
 	}
 	for _, e := range r.entries() {
-		if e.Alarming() {
+		if e.Alarming() && !shown(e.Engine.Name, e.Finding) {
 			out.WriteString("\n" + text.Finding(e.Engine, e.Finding))
 		}
 	}

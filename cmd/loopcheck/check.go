@@ -32,21 +32,22 @@ type checkCommand struct {
 	Files []string `arg:"" optional:"" name:"file" help:"Run just these programs, each as a plain script, in place of a campaign."`
 	engineFlags
 	featureFlags
-	Seed     *uint64            `placeholder:"N" help:"The same seed gives the same programs. The default is random."`
-	Programs *uint              `placeholder:"N" help:"How many programs to generate, over all shards."`
-	Duration *time.Duration     `placeholder:"D" help:"How long to run, such as 90s or 10m. The default is 3s, unless --programs is given."`
-	Start    uint               `placeholder:"N" help:"The number of the first program, counting from 0."`
-	Repeat   *uint              `placeholder:"N" help:"Run each program so many times, to catch a race. The default is 1, and from 8 to 100 for a file."`
-	Shard    result.Shard       `placeholder:"I/N" help:"Run part I of N of the campaign, counting from 1. Needs --seed."`
-	Strict   bool               `help:"Count known deviations from the standards as violations."`
-	Allow    program.Deviations `placeholder:"DEVIATION,…" help:"Named deviations that the engines may make, even with --strict. May be repeated."`
-	Known    string             `placeholder:"FILE" help:"A file of accepted findings, which do not fail the run."`
-	Update   bool               `help:"Add this run's findings to the --known file, and drop those that no longer reproduce."`
-	NoCorpus bool               `help:"Do not replay the puzzles first."`
-	Out      string             `placeholder:"DIR" help:"Save the results in this folder as the run goes, for loopcheck report."`
-	History  string             `placeholder:"DIR" help:"First replay the findings of the nights that report --history has put in this folder."`
-	Name     string             `placeholder:"NAME" help:"What to call the engine in results, to tell two setups of it apart."`
-	JSON     bool               `help:"Print the results as one JSON object."`
+	Seed      *uint64            `placeholder:"N" help:"The same seed gives the same programs. The default is random."`
+	Programs  *uint              `placeholder:"N" help:"How many programs to generate, over all shards."`
+	Duration  *time.Duration     `placeholder:"D" help:"How long to run, such as 90s or 10m. The default is 3s, unless --programs is given."`
+	Start     uint               `placeholder:"N" help:"The number of the first program, counting from 0. Leaves out the smallest programs."`
+	Reference *uint              `placeholder:"N" help:"Run just program N of the sequence that has no seed, as a finding's Repeat command does."`
+	Repeat    *uint              `placeholder:"N" help:"Run each program so many times, to catch a race. The default is 1, and from 8 to 100 for a file."`
+	Shard     result.Shard       `placeholder:"I/N" help:"Run part I of N of the campaign, counting from 1. Needs --seed."`
+	Strict    bool               `help:"Count known deviations from the standards as violations."`
+	Allow     program.Deviations `placeholder:"DEVIATION,…" help:"Named deviations that the engines may make, even with --strict. May be repeated."`
+	Known     string             `placeholder:"FILE" help:"A file of accepted findings, which do not fail the run."`
+	Update    bool               `help:"Add this run's findings to the --known file, and drop those that no longer reproduce."`
+	NoCorpus  bool               `help:"Do not replay the puzzles first."`
+	Out       string             `placeholder:"DIR" help:"Save the results in this folder as the run goes, for loopcheck report."`
+	History   string             `placeholder:"DIR" help:"First replay the findings of the nights that report --history has put in this folder."`
+	Name      string             `placeholder:"NAME" help:"What to call the engine in results, to tell two setups of it apart."`
+	JSON      bool               `help:"Print the results as one JSON object."`
 }
 
 func (checkCommand) Help() string {
@@ -74,6 +75,8 @@ func (c checkCommand) Validate() error {
 		return errors.New("--repeat must be at least 1")
 	case len(c.Files) > 0 && (c.Programs != nil || c.Start != 0 || c.Features != 0 || c.Shard.Count > 1 || c.History != ""):
 		return errors.New("--programs, --start, --features, --shard and --history have no effect on files")
+	case c.Reference != nil && (len(c.Files) > 0 || c.Programs != nil || c.Start != 0 || c.Seed != nil || c.Shard.Count > 1 || c.Update):
+		return errors.New("--reference runs one program, so it takes no file, --programs, --start, --seed, --shard or --update")
 	case c.Programs != nil && *c.Programs == 0:
 		return errors.New("--programs must be at least 1")
 	case c.Repeat != nil && *c.Repeat > 10_000 || c.Jobs > 1024:
@@ -102,9 +105,12 @@ func (c checkCommand) campaign() (campaign properties.Campaign, err error) {
 	if c.Programs != nil {
 		campaign.Programs = int(min(*c.Programs, math.MaxInt/2))
 	}
+	if c.Reference != nil {
+		campaign.Reference = new(int(min(*c.Reference, math.MaxInt/2)))
+	}
 	if c.Duration != nil {
 		campaign.Duration = *c.Duration
-	} else if c.Programs == nil && len(c.Files) == 0 {
+	} else if c.Programs == nil && c.Reference == nil && len(c.Files) == 0 {
 		campaign.Duration, campaign.Overtime = defaultDuration, defaultOvertime
 	}
 	if c.Known != "" {
@@ -158,8 +164,9 @@ func (c checkCommand) run(ctx context.Context, started chan<- []engine) error {
 	}
 	run := result.Run{Format: result.Format, Seed: campaign.Seed, Shard: c.Shard, Started: time.Now().UTC(), Options: c.options(), Unstarted: unstarted}
 	kept := newKeeper(c.Out, run, opened)
-	run.Engines, err = c.test(ctx, campaign, opened, files, past, kept)
-	return c.conclude(ctx, run, err, campaign.Known, kept)
+	live := &announcer{brief: c.JSON, shown: map[[2]string]bool{}}
+	run.Engines, err = c.test(ctx, campaign, opened, files, past, kept, live)
+	return c.conclude(ctx, run, err, campaign.Known, kept, live)
 }
 
 // openInTime starts the engines. If none is named, those that do not start are only noted.
@@ -185,7 +192,7 @@ func (c checkCommand) openInTime(ctx context.Context, campaign properties.Campai
 }
 
 // conclude saves and prints a run that ended with err, and returns what the command ends with.
-func (c checkCommand) conclude(ctx context.Context, run result.Run, err error, known *properties.Known, kept *keeper) error {
+func (c checkCommand) conclude(ctx context.Context, run result.Run, err error, known *properties.Known, kept *keeper, live *announcer) error {
 	interrupted := ctx.Err() != nil
 	if interrupted {
 		err = errors.New("interrupted")
@@ -202,8 +209,10 @@ func (c checkCommand) conclude(ctx context.Context, run result.Run, err error, k
 	}
 	if !run.Partial {
 		err = c.reviewKnown(known, run.Engines)
+	} else if c.Update {
+		remark("note: wrote nothing to %s, as the run was cut short", c.Known)
 	}
-	if unwritten := errors.Join(kept.finish(run), c.print(run)); unwritten != nil {
+	if unwritten := errors.Join(kept.finish(run), c.print(run, live)); unwritten != nil {
 		return errors.Join(err, unwritten)
 	}
 	if run.Failed() && len(c.Exec) > 0 && c.Host == "" && len(c.Files) == 0 {
@@ -267,7 +276,7 @@ func (c checkCommand) prepareFolders() (past *history.History, err error) {
 
 // test runs the campaign on all engines at once.
 func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, opened []engine, files []properties.File,
-	past *history.History, kept *keeper,
+	past *history.History, kept *keeper, live *announcer,
 ) ([]result.Engine, error) {
 	results := make([]result.Engine, len(opened))
 	bars := newProgress(campaign, len(files) > 0)
@@ -275,8 +284,9 @@ func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, op
 	for i, e := range opened {
 		campaign, name := campaign, e.Info().Name
 		campaign.Command = c.repeater(e, campaign.Seed)
-		campaign.Progress = kept.watch(i, bars.add(name))
-		campaign.Earlier = past.Findings(name)
+		campaign.Progress = live.watch(bars, kept.watch(i, bars.add(name)))
+		campaign.Setup = c.setup(e)
+		campaign.Earlier = withSetups(past.Findings(name), campaign.Setup)
 		group.Go(func() (err error) {
 			if len(files) > 0 {
 				results[i], err = campaign.RunFiles(ctx, e, files)
@@ -294,32 +304,9 @@ func (c checkCommand) test(ctx context.Context, campaign properties.Campaign, op
 	return results, err
 }
 
-// reviewKnown names the known findings that no longer reproduce, and updates their file if asked to.
-func (c checkCommand) reviewKnown(known *properties.Known, engines []result.Engine) error {
-	var stale []string
-	for _, e := range engines {
-		for _, id := range known.Stale(e) {
-			stale = append(stale, id+" on "+e.Name)
-		}
-	}
-	if !c.Update {
-		for _, finding := range stale {
-			remark("note: the known finding %s no longer reproduces; --update removes it", finding)
-		}
-		return nil
-	}
-	if err := known.Update(engines); err != nil {
-		return err
-	}
-	for _, finding := range stale {
-		remark("note: removed %s from %s: it no longer reproduces", finding, c.Known)
-	}
-	return nil
-}
-
-func (c checkCommand) print(run result.Run) error {
+func (c checkCommand) print(run result.Run, live *announcer) error {
 	if c.JSON {
 		return jsonLines(os.Stdout).Encode(run)
 	}
-	return reports.Report{Merged: shards.Merged{Run: run}}.Terminal(os.Stdout)
+	return reports.Report{Merged: shards.Merged{Run: run}}.TerminalAfter(os.Stdout, live.hasShown)
 }

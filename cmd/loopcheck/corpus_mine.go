@@ -17,7 +17,7 @@ import (
 )
 
 type corpusMine struct {
-	Faults []string `arg:"" optional:"" name:"fault" help:"The built-in faulty engines to mine. The default is all, unless --engine is given. An unknown name gives the list."`
+	Faults []string `arg:"" optional:"" name:"fault" help:"The built-in faulty engines to mine. The default is all but the held-out ones, unless --engine is given. An unknown name gives the list."`
 	draftFlag
 	Engine    []string `sep:"none" placeholder:"NAME[=PATH]" help:"A real engine to mine: ${engines}. May be repeated."`
 	Prelude   []string `sep:"none" placeholder:"FILE" help:"A script that runs before the programs on a real engine, such as a polyfill."`
@@ -79,7 +79,7 @@ func (c corpusMine) faults() (chosen []faulty.Engine, err error) {
 			continue
 		}
 		names = append(names, e.Name)
-		if everyOne || slices.Contains(c.Faults, e.Name) {
+		if everyOne && !e.HeldOut || slices.Contains(c.Faults, e.Name) {
 			chosen = append(chosen, e)
 		}
 	}

@@ -124,7 +124,7 @@ func TestReleasedKnownFilesOpenWhole(t *testing.T) {
 		if diff := cmp.Diff(engine.Passed, known.Stale(engine)); diff != "" || len(engine.Passed) < 3 {
 			t.Errorf("%s: of the entries %q:\n%s", path, engine.Passed, diff)
 		}
-		if err := known.Update(nil); err != nil {
+		if _, err := known.Update(nil); err != nil {
 			t.Fatal(err)
 		}
 		updated, err := os.ReadFile(copied)

@@ -39,6 +39,9 @@ func (c checkCommand) options() string {
 	line := c.conditions()
 	line.add(c.Features != 0, "--features", c.Features.String())
 	line.add(c.Start != 0, "--start", fmt.Sprint(c.Start))
+	if c.Reference != nil {
+		line = append(line, "--reference", fmt.Sprint(*c.Reference))
+	}
 	return shellLine(append(line, c.Files...))
 }
 
@@ -46,20 +49,26 @@ func (c checkCommand) options() string {
 func (c checkCommand) repeater(e engine, seed uint64) func(properties.Origin) string {
 	return func(origin properties.Origin) string {
 		line := slices.Concat(words{"loopcheck", "check"}, e.flags, c.conditions())
+		line.add(c.Name != "", "--name", c.Name)
+		line.add(c.Known != "", "--known", c.Known)
 		line.add(origin.Race, "--repeat", "100")
-		if origin.Index >= 0 {
-			line.add(c.Features != 0, "--features", c.Features.String())
-			return shellLine(append(line, "--no-corpus", "--seed", fmt.Sprint(seed), "--start", fmt.Sprint(origin.Index), "--programs", "1"))
-		}
-		if origin.File != "" && origin.File != stdinName {
+		line.add(c.Features != 0 && (origin.Index >= 0 || origin.Known), "--features", c.Features.String())
+		switch {
+		case origin.Reference:
+			return shellLine(append(line, "--reference", fmt.Sprint(origin.Index)))
+		case origin.Index >= 0 || origin.Known:
+			return shellLine(append(line, "--no-corpus", "--seed", fmt.Sprint(seed), "--start", fmt.Sprint(max(0, origin.Index)), "--programs", "1"))
+		case origin.File != "" && origin.File != stdinName:
 			line.add(strings.HasPrefix(origin.File, "-"), "--")
 			return shellLine(append(line, origin.File))
 		}
-		return shellLine(line) + " finding.js  # with the program above saved under that name"
+		source := strings.Split(strings.TrimSpace(origin.Source), "\n")
+		return shellLine(append(words{"printf", `%s\n`}, source...)) + " | " + shellLine(append(line, "-"))
 	}
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+// plainWord needs no quotes. zsh would expand one that begins with "=".
+var plainWord = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 
 // shellLine quotes words for a POSIX shell, in characters that reports show as they are.
 func shellLine(line words) string {

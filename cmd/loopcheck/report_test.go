@@ -1,8 +1,11 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -18,8 +21,8 @@ import (
 
 const (
 	samples = "testdata/formats/"
-	// lateID is what the prelude late.js does to an engine.
-	lateID = "job-order/microtask"
+	// lateID is what the prelude late.js does to an engine, and formerLateID its name in format 1.
+	lateID, formerLateID = "microtask", "job-order/microtask"
 )
 
 // checkLate returns a campaign on an engine with that fault. TestMain puts the command on PATH.
@@ -74,21 +77,63 @@ func TestAKilledRunKeepsItsFindings(t *testing.T) {
 // The samples stand for files that users have stored, so they are never written again.
 func TestStoredFormatsStayReadable(t *testing.T) {
 	e := mergeFolder(t, samples+"results").Engines[0]
-	if met, _ := e.Coverage.Pairs(); e.Name != "goja" || e.Programs != 50 || met == 0 || !e.Shows(lateID) {
+	if met, _ := e.Coverage.Pairs(); e.Name != "goja" || e.Programs != 50 || met == 0 || !e.Shows(formerLateID) {
 		t.Errorf("results: got %+v", e)
 	}
 	past, err := history.Read(samples + "history")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if found := past.Findings("goja"); past.Damaged != nil || len(found) != 1 || found[0].ID() != lateID || found[0].Source == "" {
+	if found := past.Findings("goja"); past.Damaged != nil || len(found) != 1 || found[0].ID() != formerLateID || found[0].Source == "" {
 		t.Errorf("history: got %+v and %q", found, past.Damaged)
 	}
 	known, err := properties.ReadKnown(samples+"known.txt", false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if stale := known.Stale(result.Engine{Name: "goja", Passed: []string{lateID, "other/one"}}); len(stale) != 1 || stale[0] != lateID {
+	if stale := known.Stale(result.Engine{Name: "goja", Passed: []string{formerLateID, "other/one"}}); len(stale) != 1 || stale[0] != formerLateID {
 		t.Errorf("known findings: got %q", stale)
+	}
+}
+
+func TestAFindingOfFormatOneIsNoNewsUnderItsNewName(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(samples)); err != nil {
+		t.Fatal(err)
+	}
+	known, tonight := filepath.Join(dir, "known.txt"), filepath.Join(dir, "tonight")
+	said, err := checkLate("--programs", "60", "--known", known, "--update").CombinedOutput()
+	if err != nil || !strings.Contains(string(said), "changed "+formerLateID+" on goja to "+lateID) {
+		t.Errorf("%v: %s", err, said)
+	}
+	_ = checkLate("--programs", "60", "--out", tonight).Run() // which fails for the finding
+	said, err = exec.Command("loopcheck", "report", tonight, "--history", filepath.Join(dir, "history")).CombinedOutput()
+	if err != nil || !strings.Contains(string(said), "still open: "+lateID+" on goja") {
+		t.Errorf("%v: %s", err, said)
+	}
+}
+
+func TestTheRepeatCommandGivesTheFindingAgain(t *testing.T) {
+	findings := func(command *exec.Cmd) []result.Finding {
+		said, _ := command.Output() // which fails for the finding
+		var run result.Run
+		if err := json.Unmarshal(said, &run); err != nil || len(run.Engines[0].Findings) != 1 {
+			t.Fatalf("%v: %v: %s", command, err, said)
+		}
+		return run.Engines[0].Findings
+	}
+	piped := exec.Command("loopcheck", "check", "--engine", "goja", "--prelude", samples+"late.js", "--json", "-")
+	piped.Stdin = strings.NewReader("queueMicrotask(() => console.log('it\\'s'));\nPromise.resolve().then(() => console.log('!'));")
+	for _, command := range []*exec.Cmd{checkLate("--programs", "60", "--json"), piped} {
+		first := findings(command)[0]
+		for _, shell := range []string{"bash", "zsh"} {
+			if _, err := exec.LookPath(shell); err != nil {
+				continue
+			}
+			again := findings(exec.Command(shell, "-c", first.Command+" --json"))[0]
+			if again.ID() != first.ID() || again.Source != first.Source {
+				t.Errorf("in %s, %s gives %s:\n%s", shell, first.Command, again.ID(), again.Source)
+			}
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"flag"
 	"os"
 	"runtime"
@@ -16,6 +17,7 @@ import (
 	"github.com/loopcheck/loopcheck/properties"
 	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/text"
+	"github.com/loopcheck/loopcheck/runners"
 	"github.com/loopcheck/loopcheck/runners/enginetest"
 )
 
@@ -88,22 +90,34 @@ func breaksImmediates(f result.Finding) bool {
 		slices.ContainsFunc(f.Observed, typeError) && !slices.ContainsFunc(f.Expected, typeError)
 }
 
+// An ambushed runner calls strike soon after it has begun a batch of programs, which is larger than the probes'.
+type ambushed struct {
+	runners.Runner
+	strike func()
+}
+
+func (a ambushed) Run(ctx context.Context, batch []runners.Script) ([]program.Trace, error) {
+	if len(batch) > 50 {
+		defer time.AfterFunc(10*time.Millisecond, a.strike).Stop()
+	}
+	return a.Runner.Run(ctx, batch)
+}
+
 // The test is not parallel, so all that this process has started is the one engine's.
 func TestACampaignOutlivesItsEngine(t *testing.T) {
 	for _, c := range []struct{ engine, victim string }{{"chrome", "--user-data-dir"}, {"chrome", "--type=renderer"}, {"node", ".cjs"}} {
 		t.Run(c.engine+c.victim, func(t *testing.T) {
 			const programs = 600
-			runner := enginetest.Open(t, c.engine)
+			runner := enginetest.OpenWith(t, c.engine, runners.Options{Jobs: 2})
 			// A kill that hits nothing at work costs no restart, and is tried again.
 			for try := 0; runner.Restarts() == 0; try++ {
-				killed := false
-				campaign := properties.Campaign{Seed: 1, Programs: programs, Features: program.Core, NoCorpus: true}
-				campaign.Progress = func(soFar func() result.Engine) {
-					if victims := enginetest.Started(c.victim); !killed && soFar().Programs > 0 && len(victims) > 0 {
-						killed = syscall.Kill(victims[(len(victims)-1+try)%len(victims)], syscall.SIGKILL) == nil
+				kill := func() {
+					if victims := enginetest.Started(c.victim); len(victims) > 0 {
+						_ = syscall.Kill(victims[(len(victims)-1+try)%len(victims)], syscall.SIGKILL)
 					}
 				}
-				got, err := campaign.Run(t.Context(), runner)
+				campaign := properties.Campaign{Seed: 1, Start: 1, Programs: programs, Features: program.Core, NoCorpus: true}
+				got, err := campaign.Run(t.Context(), ambushed{runner, sync.OnceFunc(kill)})
 				if expectNoAlarm(t, got, err); got.Programs != programs || try == 30 {
 					t.Fatalf("try %d: %+v", try, got.Counts)
 				}

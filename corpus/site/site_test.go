@@ -155,7 +155,7 @@ func TestPlayground(t *testing.T) {
 	expectOutput("one|zero")
 
 	paste("setInterval(() => console.log('beat\\n'.repeat(1000)), 5);")
-	expectStatus("never ends: an interval")
+	expectStatus("in an interval that has not been cleared")
 	tab.Expect(`all('.stepper').length`, "1")
 
 	// A second click stops the worker, and the next program gets a new one.

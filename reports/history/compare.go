@@ -193,18 +193,19 @@ func (c cause) passes(e result.Engine) bool {
 	return !slices.ContainsFunc(c.forms(), func(form result.Finding) bool { return !slices.Contains(e.Passed, form.ID()) })
 }
 
-// continuesAs reports whether f is the same cause. A likeness alone is not enough
-// once the old program passes: then f is a fault that outlived it.
+// continuesAs reports whether f is the same cause, under its old name or a new one. A likeness
+// is not enough once the old program passes: then f is a fault that outlived it.
 func (c cause) continuesAs(f result.Finding, e result.Engine) bool {
 	return slices.ContainsFunc(c.forms(), func(form result.Finding) bool { return f.Includes(form.ID()) }) ||
-		!c.fixed && !c.passes(e) && !e.Shows(c.ID()) && (c.AccountsFor(f) || f.AccountsFor(c.Finding))
+		!c.fixed && !c.passes(e) && !e.Shows(c.ID()) &&
+			slices.ContainsFunc(c.forms(), func(form result.Finding) bool { return explains(f, form, e.Host) })
 }
 
 func status(f result.Finding, earlier []cause) Status {
 	if len(earlier) == 0 {
 		return New
 	}
-	// A fault that returns is not excused by an open one that it accounts for.
+	// A fault that returns is not excused by an open one that it explains.
 	own := slices.DeleteFunc(slices.Clone(earlier), func(c cause) bool { return !c.Includes(f.ID()) })
 	if len(own) > 0 {
 		earlier = own

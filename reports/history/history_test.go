@@ -10,17 +10,33 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/reports/result"
 	"github.com/loopcheck/loopcheck/reports/shards"
 )
 
-// file makes a run from words. "ab" is a finding that needs the steps a and b, which "a"
-// accounts for. "!a" is a known finding, "-a" a replay that passed, "1/2" a shard, "v2" a
+// steps gives each letter a step, and a statement that takes it.
+var steps = map[rune][2]string{
+	'a': {"race", "Promise.race([]);"}, 'b': {"any", "Promise.any([1, 2]);"},
+	'c': {"set-timeout", "setTimeout(() => {});"}, 'd': {"finally", "Promise.resolve().finally();"},
+}
+
+func finding(name string) result.Finding {
+	f := result.Finding{Rule: "r", Operation: name, Triggers: []string{""}, Repeats: 1, Tries: 1}
+	for _, letter := range name {
+		f.Triggers[0] += " " + steps[letter][0]
+		f.Source += steps[letter][1]
+	}
+	return f
+}
+
+// file makes a run from words. "ab" is a finding that needs the steps a and b, and "a+ab"
+// has it as a variant, as format 1 may. "!a" is a known finding, "-a" a replay that passed, "1/2" a shard, "v2" a
 // version and "@x" another engine.
 func file(t *testing.T, hour int, words string) shards.File {
 	t.Helper()
 	run := result.Run{Format: result.Format, Started: time.Unix(int64(3600*hour), 0)}
-	e := result.Engine{Name: "e", Version: "v1", Counts: result.Counts{Programs: 10}}
+	e := result.Engine{Name: "e", Version: "v1", Host: program.Web, Counts: result.Counts{Programs: 10}}
 	for word := range strings.FieldsSeq(words) {
 		switch word[0] {
 		case '-':
@@ -35,10 +51,15 @@ func file(t *testing.T, hour int, words string) shards.File {
 			}
 		default:
 			name, known := strings.CutPrefix(word, "!")
-			e.Findings = append(e.Findings, result.Finding{Rule: "r", Operation: name, Steps: strings.Split(name, ""), Known: known, Repeats: 1, Tries: 1})
+			names := strings.Split(name, "+")
+			f := finding(names[0])
+			f.Known = known
+			for _, variant := range names[1:] {
+				f.Variants = append(f.Variants, finding(variant))
+			}
+			e.Findings = append(e.Findings, f)
 		}
 	}
-	e.Findings = result.Join(e.Findings)
 	run.Engines = []result.Engine{e}
 	return shards.File{Run: run}
 }
@@ -78,13 +99,14 @@ func TestNights(t *testing.T) {
 		"a missing shard":              {{"a", "new a!"}, {"1/2 -a", "unconfirmed a"}, {"-a", "fixed a"}},
 		"known findings":               {{"!a", "new a"}, {"-a", "fixed a"}, {"!a", "back a"}},
 		"engines do not share a cause": {{"a", "new a!"}, {"@x a", "new a!, absent e"}},
-		"one becomes a variant":        {{"ab", "new ab!"}, {"a ab", "open a"}, {"-a -ab", "fixed a"}, {"ab", "back ab!"}},
-		"a variant outlives its cause": {{"a ab", "new a!"}, {"-a ab", "open ab"}, {"-a -ab", "fixed ab"}},
-		"every form must pass":         {{"a ab", "new a!"}, {"a", "open a"}, {"-a", "unconfirmed a"}},
-		"a cause splits":               {{"a ab ac", "new a!"}, {"-a ab ac", "open ab, open ac"}},
-		"a likeness without a replay":  {{"a", "new a!"}, {"ab", "open ab"}},
+		"one becomes a variant":        {{"ab", "new ab!"}, {"a+ab", "open a"}, {"-a -ab", "fixed a"}, {"ab", "back ab!"}},
+		"a variant outlives its cause": {{"a+ab", "new a!"}, {"-a ab", "open ab"}, {"-a -ab", "fixed ab"}},
+		"every form must pass":         {{"a+ab", "new a!"}, {"a", "open a"}, {"-a", "unconfirmed a"}},
+		"a cause splits":               {{"a+ab+ac", "new a!"}, {"-a ab ac", "open ab, open ac"}},
+		"a new name is no news":        {{"ab", "new ab!"}, {"a", "open a"}},
+		"another trigger is news":      {{"a", "new a!"}, {"ab", "new ab!, unconfirmed a"}},
 		"a likeness after a fix":       {{"a", "new a!"}, {"-a ab", "new ab!, fixed a"}},
-		"a return over an open one":    {{"a", "new a!"}, {"-a", "fixed a"}, {"-a ab", "new ab!"}, {"a ab", "back a!"}},
+		"a return over an open one":    {{"a", "new a!"}, {"-a", "fixed a"}, {"-a ab", "new ab!"}, {"a ab", "back a!, open ab"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := filepath.Join(t.TempDir(), "history")
@@ -125,7 +147,7 @@ func TestAnOldNightTakesItsPlace(t *testing.T) {
 
 func TestFindingsIncludeFixedOnesAndVariants(t *testing.T) {
 	dir := t.TempDir()
-	add(t, dir, file(t, 0, "a ab c"), file(t, 0, "@other d"))
+	add(t, dir, file(t, 0, "a+ab c"), file(t, 0, "@other d"))
 	add(t, dir, file(t, 24, "a -c"))
 	h, err := Read(dir)
 	if err != nil {
@@ -154,7 +176,7 @@ func TestUnreadableNights(t *testing.T) {
 	if kept, _ := os.ReadFile(path); err != nil || len(h.Damaged) != 1 || len(h.nights) != 1 || len(kept) != 10 {
 		t.Fatalf("got %+v and %v, with %q in the damaged file", h, err, kept)
 	}
-	if err := os.WriteFile(path, []byte(`{"format":2}`), 0o644); err != nil {
+	if err := os.WriteFile(path, []byte(`{"format":3}`), 0o644); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Read(dir); !errors.Is(err, result.ErrNewer) {

@@ -57,7 +57,7 @@ func Load(path string, into Record) error {
 }
 
 func (r Run) check() error {
-	if r.Format != Format || len(r.Engines) == 0 {
+	if r.Format < 1 || r.Format > Format || len(r.Engines) == 0 {
 		return errors.New("it holds no results of loopcheck")
 	}
 	for _, e := range r.Engines {

@@ -1,6 +1,7 @@
 package result
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,8 +10,19 @@ import (
 
 // A Finding is one cause of violations, with the smallest program that shows it.
 type Finding struct {
+	// Name is empty in results of format 1. ID is not.
+	Name string `json:"id"`
+	// When says in a sentence when the fault shows. Triggers says it exactly: a program must do all that one of them lists.
+	When     string   `json:"when,omitempty"`
+	Triggers []string `json:"triggers,omitempty"`
+	// Hides is the share of generated programs that take a trigger, and so say nothing of other faults.
+	Hides float64 `json:"hides,omitempty"`
+	// Setup names the conditions under which it was found.
+	Setup string `json:"setup,omitempty"`
+
+	// Rule is the one that Source breaks.
 	Rule string `json:"rule"`
-	// Operation is the most particular step that the fault needs, or the name of a deviation.
+	// Operation is the trigger's first step, or the name of a deviation.
 	Operation string `json:"operation"`
 	// Feature is the single feature that the operation belongs to.
 	Feature program.Features `json:"feature"`
@@ -38,19 +50,27 @@ type Finding struct {
 	Command    string `json:"command"`
 	// Known says that the project has accepted it.
 	Known bool `json:"known,omitempty"`
+	// Formerly holds the IDs under which the project had accepted it, in entries without a record.
+	Formerly []string `json:"formerly,omitempty"`
+	// Changes is the ID of an accepted finding, if this one is that a program that it pinned goes wrong in a new way.
+	Changes string `json:"changes,omitempty"`
+	// Pins is for the file of known findings, and is set only in a run that is to update one.
+	Pins Pins `json:"-"`
 
-	// Steps holds the steps that the fault needs, and Shift how many ticks late
-	// (or if negative, early) it makes things, where that could be measured.
+	// Steps holds the steps of the triggers, and Shift how many ticks late (or if
+	// negative, early) the fault makes things, where that could be measured.
 	Steps []string `json:"steps"`
 	Shift int      `json:"shift,omitempty"`
-	// Racing says that a change of order alone could make the program print other values.
-	Racing bool `json:"racing,omitempty"`
-	// Variants are findings under other names that this cause accounts for.
+	// Only results of format 1 have these. Variants are findings under other names that were put down to this one.
+	Racing   bool      `json:"racing,omitempty"`
 	Variants []Finding `json:"variants,omitempty"`
 }
 
+// Pins maps the digest of a program to the digest of what it prints.
+type Pins map[string]string
+
 // ID names the cause, the same way under any seed.
-func (f Finding) ID() string { return f.Rule + "/" + f.Operation }
+func (f Finding) ID() string { return cmp.Or(f.Name, f.Rule+"/"+f.Operation) }
 
 // Race reports whether the finding shows only in some runs.
 func (f Finding) Race() bool { return f.Repeats < f.Tries }

@@ -11,8 +11,8 @@ import (
 	"github.com/loopcheck/loopcheck/program"
 )
 
-// Format is the version of the JSON form.
-const Format = 1
+// Format is the version of the JSON form that is written. Every earlier one is read.
+const Format = 2
 
 // A Run is one campaign, or one shard of it, on one or more engines.
 type Run struct {
@@ -94,6 +94,8 @@ type Engine struct {
 	// Untimed says that the engine gave no clock, so early timers went unchecked.
 	Untimed  bool      `json:"untimed,omitempty"`
 	Findings []Finding `json:"findings"`
+	// Hidden is the share of generated programs that take the trigger of any finding.
+	Hidden float64 `json:"hidden,omitempty"`
 	// Passed holds the IDs of earlier or known findings whose replay now passes.
 	Passed []string `json:"passed,omitempty"`
 }

@@ -29,6 +29,7 @@ func Sum(name string, parts []Engine) Engine {
 		sum.Puzzles = max(sum.Puzzles, e.Puzzles) // each part replays the same ones
 		sum.Restarts += e.Restarts
 		sum.Unexamined += e.Unexamined
+		sum.Hidden = max(sum.Hidden, e.Hidden)
 		sum.Unfinished += e.Unfinished
 		sum.Unreplayed = max(sum.Unreplayed, e.Unreplayed)
 		sum.Excused = sum.Excused && e.Excused
@@ -39,7 +40,7 @@ func Sum(name string, parts []Engine) Engine {
 	}
 	sum.Version = strings.Join(slices.Sorted(maps.Keys(versions)), ", ")
 	sum.Unsupported &^= sum.Features
-	sum.Findings = Join(sum.Findings)
+	sum.Findings = join(sum.Findings)
 	slices.Sort(sum.Passed)
 	sum.Passed = slices.DeleteFunc(slices.Compact(sum.Passed), sum.Shows)
 	return sum

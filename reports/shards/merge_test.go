@@ -113,8 +113,8 @@ func TestReadNamesWhatItCannotUse(t *testing.T) {
 		`{"name":"a package"}`:                   "holds no results of loopcheck",
 		`{"format":1,"shard":"3/2",` + engines:   "is no shard",
 		`{"format":1,"engines":[{}]}`:            "an engine has no name",
-		`{"format":2,` + engines:                 "is in a newer format",
-		`{"engines":{"a":"shape"},"format":2}`:   "is in a newer format",
+		`{"format":3,` + engines:                 "is in a newer format",
+		`{"engines":{"a":"shape"},"format":3}`:   "is in a newer format",
 		"\ufeff{\r\n\"format\":1,\r\n" + engines: "",
 	} {
 		path := filepath.Join(t.TempDir(), "a.json")

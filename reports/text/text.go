@@ -42,6 +42,9 @@ func Finding(engine result.Engine, f result.Finding) string {
 		known = " (known)"
 	}
 	say("%s on %s%s", f.ID(), strings.TrimSpace(engine.Name+" "+engine.Version), known)
+	if f.When != "" {
+		say("  %s", f.When)
+	}
 	say("  %s", f.Summary)
 	say("  Rule: %s", f.Statement)
 	say("        %s", f.Link)

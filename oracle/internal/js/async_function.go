@@ -13,6 +13,7 @@ func (m *Machine) runAsync(a *activation, body func() Completion) Value {
 			return
 		}
 		m.Note(step.AsyncReturn)
+		m.MarkOn(step.AsyncReturn, c.Value)
 		p.resolve(c.Value, step.AsyncAdopts)
 	})
 	return &p.Object
@@ -25,6 +26,7 @@ func (m *Machine) wrapAwaited(v Value) Value {
 	if m.running.coroutine == nil {
 		m.Fail("syntax error: await outside an async function")
 	}
+	m.MarkOn(step.Await, v)
 	p := This[*Promise](m, m.promiseResolve(m.promise, v))
 	switch {
 	case v == &p.Object:

@@ -22,6 +22,7 @@ func (m *Machine) requestAsync(this Value, c Completion) Value {
 		answer.Reject(m.NewError("TypeError"))
 		return &answer.Object
 	}
+	m.Mark(step.AsyncGenerator, c.exit())
 	if g.state == suspendedStart && c.kind != normal {
 		g.state = completed
 	}
@@ -45,10 +46,15 @@ func (g *asyncGenerator) enqueue(r request) {
 	case suspendedStart, suspendedYield:
 		g.resume(g.m, r.Completion, func(result Completion) {
 			g.state = drainingQueue
+			g.m.Mark(step.GeneratorEnds, result.exit())
+			if len(g.queue) > 1 {
+				g.m.Mark(step.RequestsLeft, result.exit())
+			}
 			g.finishStep(result)
 		})
 	case executing, drainingQueue:
 		g.m.Note(step.QueuedRequest)
+		g.m.Mark(step.QueuedRequest, r.exit())
 	}
 }
 
@@ -81,6 +87,8 @@ func (g *asyncGenerator) finishStep(c Completion) {
 func (g *asyncGenerator) awaitReturn() {
 	m := g.m
 	m.Note(step.ReturnWhenIdle)
+	m.MarkOn(step.ReturnWhenIdle, g.queue[0].Value)
+	m.MarkOn(step.Await, g.queue[0].Value)
 	wrapped := m.Try(func() Value { return m.promiseResolve(m.promise, g.queue[0].Value) })
 	if wrapped.Threw() {
 		m.enter() // a long queue of these recurses
@@ -88,7 +96,10 @@ func (g *asyncGenerator) awaitReturn() {
 		m.depth--
 		return
 	}
-	This[*Promise](m, wrapped.Value).react(reaction{settled: g.finishStep})
+	This[*Promise](m, wrapped.Value).react(reaction{settled: func(c Completion) {
+		m.Mark(step.Await, c.outcome())
+		g.finishStep(c)
+	}})
 }
 
 // yield is AsyncGeneratorYield, with AsyncGeneratorUnwrapYieldResumption. It also
@@ -96,6 +107,7 @@ func (g *asyncGenerator) awaitReturn() {
 func (g *asyncGenerator) yield(v Value) (next Completion, rejectedReturn bool) {
 	m := g.m
 	m.Note(step.AsyncYield)
+	m.MarkOn(step.AsyncYield, v)
 	if g.completeStep(Completion{normal, v}, false); len(g.queue) > 0 {
 		next = g.queue[0].Completion
 	} else {
@@ -105,6 +117,7 @@ func (g *asyncGenerator) yield(v Value) (next Completion, rejectedReturn bool) {
 	if next.kind != returned {
 		return next, false
 	}
+	m.MarkOn(step.ReturnAtYield, next.Value)
 	wrapped := m.Try(func() Value { return m.wrapAwaited(next.Value) })
 	if wrapped.Threw() {
 		return wrapped, false

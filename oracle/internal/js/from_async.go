@@ -13,7 +13,9 @@ func (m *Machine) fromAsync(this Value, args Args) Value {
 	var items []Value
 	add := func(v Value) {
 		if mapper != nil {
-			v = m.await(m.Call(mapper, args.At(2), v, Number(len(items))))
+			mapped := m.Call(mapper, args.At(2), v, Number(len(items)))
+			m.MarkOn(step.MapItem, mapped)
+			v = m.await(mapped)
 		}
 		items = append(items, v)
 	}

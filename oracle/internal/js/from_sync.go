@@ -52,6 +52,7 @@ func (m *Machine) requestFromSync(sync *iterator, kind completionKind, args Args
 // continueFromSync is AsyncFromSyncIteratorContinuation.
 func (m *Machine) continueFromSync(sync *iterator, result *Object, answer *Promise, closeOnRejection bool) {
 	done, value := Truthy(m.Get(result, "done")), m.Get(result, "value")
+	m.MarkOn(step.SyncItem, value)
 	settled := func(c Completion) {
 		if !c.Threw() {
 			answer.Resolve(m.iteratorResult(c.Value, done))

@@ -86,6 +86,7 @@ func (m *Machine) evalYield(e *program.Yield, s *scope) Value {
 	if m.At = e.Pos; m.running.coroutine == nil {
 		m.Fail("syntax error: yield outside a generator")
 	}
+	m.MarkOn(step.Yield, v)
 	switch {
 	case e.Delegate:
 		return m.delegate(v, s.generator)
@@ -125,14 +126,19 @@ func (m *Machine) delegate(iterable Value, g *asyncGenerator) Value {
 // delegatedMethod returns the inner iterator's method for a request, and ends
 // the yield* if it has none.
 func (m *Machine) delegatedMethod(it *iterator, received Completion) (method Value) {
+	if received.kind != normal {
+		m.Mark(step.DelegateLeft, received.exit())
+	}
 	switch received.kind {
 	case thrown:
 		if method = m.getMethod(it.object, "throw"); method == nil {
+			m.Mark(step.NoSuchMethod, step.ByThrow)
 			m.proceed(it.close(Completion{}))
 			m.ThrowTypeError()
 		}
 	case returned:
 		if method = m.getMethod(it.object, "return"); method == nil {
+			m.Mark(step.NoSuchMethod, step.ByReturn)
 			if it.async {
 				received.Value = m.await(received.Value)
 			}

@@ -20,6 +20,9 @@ func (m *Machine) combinator(name string, op step.Op, handlers func(*combination
 			resolve := m.NeedCallable(m.Get(this, "resolve"))
 			m.getIterator(args.At(0), false).each(func(item Value) {
 				c.results = append(c.results, nil)
+				m.MarkOn(op, item)
+				m.MarkOn(step.Combinator, item)
+				m.Mark(step.Items, step.Amount(len(c.results)))
 				ops := m.Ops
 				wrapped := m.Call(resolve, this, item)
 				if !ops.Has(step.ResolveSame) { // the program did not ask for this step
@@ -29,6 +32,10 @@ func (m *Machine) combinator(name string, op step.Op, handlers func(*combination
 				c.remaining++
 				m.Invoke(wrapped, "then", onFulfilled, onRejected)
 			})
+			if len(c.results) == 0 {
+				m.Mark(op, step.OfNothing)
+				m.Mark(step.Combinator, step.OfNothing)
+			}
 			if c.remaining--; c.remaining == 0 && op == step.Any {
 				m.Throw(m.newAggregateError(c.results))
 			} else if c.remaining == 0 && op != step.Race {
@@ -43,7 +50,16 @@ func (m *Machine) combinator(name string, op step.Op, handlers func(*combination
 	})
 }
 
+// allEnded is the trait of a combination that has heard from every item.
+func (c *combination) allEnded() step.Traits {
+	if c.op == step.Any {
+		return step.AfterRejection
+	}
+	return step.AfterFulfilment
+}
+
 func (c *combination) finish() Value {
+	c.m.Mark(c.op, c.allEnded())
 	if c.op == step.Any {
 		return c.m.Call(c.reject, nil, c.m.newAggregateError(c.results))
 	}

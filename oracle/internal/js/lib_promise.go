@@ -11,9 +11,15 @@ func (m *Machine) installPromise() {
 	m.tag(m.promiseProto, "Promise")
 	m.ownSpecies(m.promise)
 	m.Method(m.promiseProto, "then", 2, m.promiseThen)
-	m.Method(m.promiseProto, "catch", 1, func(this Value, args Args) Value { return m.Invoke(this, "then", nil, args.At(0)) })
+	m.Method(m.promiseProto, "catch", 1, func(this Value, args Args) Value {
+		m.MarkOn(step.CatchMethod, this)
+		return m.Invoke(this, "then", nil, args.At(0))
+	})
 	m.Method(m.promiseProto, "finally", 1, m.promiseFinally)
 	m.Method(m.promise, "resolve", 1, func(this Value, args Args) Value {
+		if len(args) > 0 { // without one it only starts a chain, as nearly every program does
+			m.MarkOn(step.PromiseResolve, args[0])
+		}
 		p := m.promiseResolve(m.needObject(this), args.At(0))
 		if p == args.At(0) {
 			m.Note(step.ResolveSame)
@@ -55,6 +61,7 @@ func (m *Machine) constructPromise(args Args, newTarget *Object) *Object {
 func (m *Machine) promiseThen(this Value, args Args) Value {
 	p, unused := This[*Promise](m, this), m.unused
 	m.unused = false
+	m.markThen(this, args)
 	next := m.newCapability(m.speciesOf(this, m.promise))
 	next.unused = unused && next.native != nil
 	p.react(reaction{onFulfilled: args.At(0), onRejected: args.At(1), next: next})
@@ -63,13 +70,17 @@ func (m *Machine) promiseThen(this Value, args Args) Value {
 
 func (m *Machine) promiseFinally(this Value, args Args) Value {
 	m.Note(step.Finally)
+	m.MarkOn(step.Finally, this)
 	constructor, callback := m.speciesOf(m.needObject(this), m.promise), args.At(0)
 	if !Callable(callback) {
 		return m.Invoke(this, "then", callback, callback)
 	}
 	restoring := func(kind completionKind) Value {
 		return m.newHandler(func(outcome Value) Value {
-			waited := m.promiseResolve(constructor, m.Call(callback, nil))
+			m.Mark(step.FinallyCallback, Completion{kind: kind}.outcome())
+			returned := m.Call(callback, nil)
+			m.MarkOn(step.FinallyResult, returned)
+			waited := m.promiseResolve(constructor, returned)
 			restore := m.NewFunction("", 0, func(Value, Args) Value { return m.proceed(Completion{kind, outcome}) })
 			return m.Invoke(waited, "then", restore)
 		})
@@ -80,6 +91,7 @@ func (m *Machine) promiseFinally(this Value, args Args) Value {
 func (m *Machine) promiseTry(this Value, args Args) Value {
 	m.needObject(this)
 	m.Note(step.Try)
+	m.MarkArguments(args.From(1))
 	call := func() Value { return m.Call(args.At(0), nil, args.From(1)...) }
 	if m.host.Deviates(program.TryWraps) {
 		next := m.newCapability(this)

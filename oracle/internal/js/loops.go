@@ -121,9 +121,15 @@ func (m *Machine) execForEach(loop *program.ForEach, s *scope, labels []string) 
 		}
 		item, ok := it.step()
 		if !ok {
+			if loop.Await {
+				m.Mark(step.AsyncLoopEnds, 0)
+			}
 			return Completion{}
 		}
 		if c := m.attempt(func() Completion { return round(item) }); !loopContinues(c, labels) {
+			if loop.Await {
+				m.Mark(step.AsyncLoopLeft, c.exit())
+			}
 			return m.rethrow(it.close(c))
 		}
 	}

@@ -62,7 +62,9 @@ type run struct {
 	// Ops holds the steps taken, each of which Observer is told of, if set.
 	Ops      step.Set
 	Observer func(step.Op)
-	Global   *Object
+	// Marker, if set, is told of quiet steps and of traits.
+	Marker func(step.Op, step.Traits)
+	Global *Object
 
 	// Readings counts those of the clock, and ClockDependent says that one has steered the run or been printed.
 	Readings       int

@@ -8,11 +8,13 @@ import (
 // A Promise follows https://tc39.es/ecma262/#sec-promise-abstract-operations.
 type Promise struct {
 	Object
-	m         *Machine
-	state     promiseState
-	handled   bool
-	result    Value
-	reactions []*reaction
+	m       *Machine
+	state   promiseState
+	handled bool
+	// followsThenable says that it was last resolved with a thenable that is no promise.
+	followsThenable bool
+	result          Value
+	reactions       []*reaction
 }
 
 type promiseState uint8
@@ -64,6 +66,7 @@ func (p *Promise) resolvingFunctions() (resolve, reject Value) {
 		f := m.newNative("", 1, func(_ Value, args Args) Value {
 			if resolved {
 				m.Note(step.ResolveAgain)
+				m.MarkOn(step.ResolveAgain, args.At(0))
 			} else {
 				resolved = true
 				settle(p, args.At(0))
@@ -82,6 +85,11 @@ func (p *Promise) Resolve(v Value) { p.resolve(v, step.AdoptionJob) }
 // resolve takes the given step too if v has to be adopted.
 func (p *Promise) resolve(v Value, adopting step.Op) {
 	m := p.m
+	m.MarkOn(step.Resolve, v)
+	if p.followsThenable {
+		m.MarkOn(step.ThenableAnswers, v)
+	}
+	p.followsThenable = false
 	o, ok := v.(*Object)
 	if !ok {
 		p.settle(fulfilled, v)
@@ -98,6 +106,9 @@ func (p *Promise) resolve(v Value, adopting step.Op) {
 		p.Reject(then.Value)
 	case Callable(then.Value):
 		m.Ops.Add(adopting)
+		if adopting != step.AdoptionJob {
+			m.MarkOn(adopting, v)
+		}
 		p.adopt(o, then.Value)
 	default:
 		p.settle(fulfilled, v)
@@ -109,6 +120,7 @@ func (p *Promise) adopt(thenable *Object, then Value) {
 	m := p.m
 	m.host.Enqueue(Job{step.AdoptionJob, m.At, then, func() {
 		resolve, reject := p.resolvingFunctions()
+		m.MarkOn(step.AdoptionJob, thenable)
 		if c := m.Try(func() Value { return m.Call(then, thenable, resolve, reject) }); c.Threw() {
 			m.Note(step.ThenableThrows)
 			m.Call(reject, nil, c.Value)
@@ -116,13 +128,20 @@ func (p *Promise) adopt(thenable *Object, then Value) {
 	}})
 	if _, ok := thenable.Slot.(*Promise); ok {
 		m.Note(step.AdoptPromise)
+		m.MarkOn(step.AdoptPromise, thenable)
 	} else {
+		p.followsThenable = true
 		m.Note(step.AdoptThenable)
+		m.MarkOn(step.AdoptThenable, thenable)
 	}
 }
 
 // Reject rejects a promise that has not been resolved.
 func (p *Promise) Reject(reason Value) {
+	p.m.MarkOn(step.Reject, reason)
+	if p.followsThenable {
+		p.m.Mark(step.ThenableAnswers, step.AfterRejection)
+	}
 	if !p.handled {
 		p.m.host.TrackRejection(p, false)
 	}
@@ -132,6 +151,9 @@ func (p *Promise) Reject(reason Value) {
 func (p *Promise) settle(state promiseState, result Value) {
 	reactions := p.reactions
 	p.state, p.result, p.reactions = state, result, nil
+	if len(reactions) > 1 {
+		p.m.Mark(step.Handlers, step.Amount(len(reactions))|p.outcome().outcome())
+	}
 	for _, r := range reactions {
 		p.queue(r)
 	}
@@ -148,6 +170,7 @@ func (p *Promise) react(with reaction) {
 	r := m.slabs.reactions.next()
 	*r = with
 	m.Spend(objectWork)
+	m.MarkOn(step.Subscribe, &p.Object)
 	if p.state == rejected && !p.handled {
 		m.host.TrackRejection(p, true)
 	}
@@ -157,6 +180,7 @@ func (p *Promise) react(with reaction) {
 	} else {
 		p.queue(r)
 		m.Note(step.ThenSettled)
+		m.MarkOn(step.ThenSettled, &p.Object)
 	}
 }
 
@@ -189,20 +213,28 @@ func (r *reaction) handler(state promiseState) Value {
 	return handler
 }
 
+// outcome returns how a settled promise ended.
+func (p *Promise) outcome() Completion {
+	if p.state == rejected {
+		return Completion{thrown, p.result}
+	}
+	return Completion{normal, p.result}
+}
+
 // run is the job of one of p's reactions.
 func (p *Promise) run(r *reaction) {
-	outcome := Completion{normal, p.result}
-	if p.state == rejected {
-		outcome.kind = thrown
-	}
+	outcome := p.outcome()
 	switch handler := r.handler(p.state); {
 	case r.waiting != nil:
+		p.m.Mark(step.Await, outcome.outcome())
 		r.waiting.resume(outcome)
 	case r.settled != nil:
 		r.settled(outcome)
 	case handler == nil:
+		p.m.Mark(step.PassThrough, outcome.outcome())
 		p.m.settle(&r.next, outcome, step.AdoptionJob)
 	default:
+		p.m.Mark(step.Reaction, outcome.outcome())
 		p.m.handle(handler, p.result, &r.next)
 	}
 }
@@ -266,6 +298,7 @@ func (m *Machine) newFullCapability(constructor Value) capability {
 
 // promiseResolve is PromiseResolve.
 func (m *Machine) promiseResolve(constructor, v Value) Value {
+	m.MarkOn(step.Cast, v)
 	if _, ok := SlotOf[*Promise](v); ok && m.Get(v, "constructor") == constructor {
 		return v
 	}

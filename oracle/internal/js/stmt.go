@@ -90,25 +90,36 @@ func (m *Machine) exec(stmt program.Stmt, s *scope, labels []string) (c Completi
 			c = Completion{}
 		}
 	case *program.Branch:
-		if c = (Completion{broke, String(stmt.Label)}); stmt.Continue {
-			c.kind = continued
-		}
+		c = m.execBranch(stmt)
 	case *program.Return:
 		c = Completion{returned, m.evalResult(stmt.Value, s)}
 	case *program.Throw:
-		m.Throw(m.eval(stmt.Value, s))
+		exception := m.eval(stmt.Value, s)
+		m.Mark(step.Throw, 0)
+		m.Throw(exception)
 	}
 	m.depth--
 	return c
 }
 
+func (m *Machine) execBranch(b *program.Branch) Completion {
+	if b.Continue {
+		m.Mark(step.Continue, 0)
+		return Completion{continued, String(b.Label)}
+	}
+	m.Mark(step.Break, 0)
+	return Completion{broke, String(b.Label)}
+}
+
 func (m *Machine) evalResult(e program.Expr, s *scope) Value {
 	if e == nil {
+		m.Mark(step.BareReturn, 0)
 		return nil
 	}
 	v := m.eval(e, s)
 	if s.generator != nil {
 		m.Note(step.AsyncReturnWait)
+		m.MarkOn(step.AsyncReturnWait, v)
 		return m.await(v)
 	}
 	return v
@@ -162,6 +173,7 @@ func (m *Machine) execTry(stmt *program.Try, s *scope) Completion {
 		if c.kind != normal {
 			m.At = stmt.Finally.Pos
 			m.Note(step.FinallyBlock)
+			m.Mark(step.FinallyBlock, c.exit())
 		}
 		if last := m.execBlock(stmt.Finally.Body, s); last.kind != normal {
 			return last

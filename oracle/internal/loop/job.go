@@ -30,15 +30,17 @@ func (l *Loop) NewJob(job js.Job) Job {
 
 // Enqueue queues a microtask.
 func (l *Loop) Enqueue(job js.Job) {
+	l.Mark(step.QueueJob, 0)
 	if len(l.Microtasks) == 0 {
 		l.Microtasks = l.room[:0]
 	}
 	l.Microtasks = append(l.Microtasks, l.NewJob(job))
+	l.Mark(step.QueuedJobs, step.Amount(len(l.Microtasks)))
 }
 
 func (l *Loop) queueMicrotask(_ js.Value, args js.Args) js.Value {
 	callback := l.NeedCallable(args.At(0))
-	l.Enqueue(js.Job{Op: step.Microtask, At: l.At, Callback: callback, Run: func() { l.Call(callback, nil) }})
+	l.Enqueue(js.Job{Op: step.Microtask, At: l.At, Callback: callback, Run: func() { l.MarkResult(l.Call(callback, nil)) }})
 	l.Note(step.QueueMicrotask)
 	return nil
 }
@@ -50,6 +52,8 @@ func (l *Loop) RunOldest(queue *[]Job) js.Completion {
 	l.At = job.At
 	l.beginJob(job.Op, job.Depth)
 	l.Note(job.Op)
+	l.Mark(step.Job, 0)
+	l.Mark(step.JobChain, step.Amount(job.Depth))
 	alone, changes := len(*queue) == 0, l.Changes()
 	c := l.Try(func() js.Value { job.Run(); return nil })
 	if alone && l.Watched() {

@@ -44,7 +44,9 @@ type Line struct {
 	// Turn and Job number the task and the callback within the run.
 	Turn, Job int
 	// Depth is that of the job, and 0 in a task's own callback.
-	Depth         int
+	Depth int
+	// Listener numbers the call of a listener or an observer that is under way, if any.
+	Listener      int
 	TaskOp, JobOp step.Op
 }
 
@@ -61,6 +63,8 @@ type Settings struct {
 	// MaxWork lowers the limit on work, if set.
 	MaxWork  int
 	Observer func(step.Op)
+	// Marker, if set, is told of quiet steps and of traits.
+	Marker func(step.Op, step.Traits)
 }
 
 // A Loop runs programs one after another, in one realm.
@@ -91,6 +95,7 @@ type State struct {
 
 	current           Line
 	serial            int
+	listenerCalls     int
 	lastID            int32
 	jobWork, turnWork int
 	// repeats counts the turns in a row that have left everything as it was.
@@ -143,6 +148,7 @@ func (l *Loop) Run(p *program.Program, budget *js.Budget, settings Settings, dri
 	l.Begin(p.Name, budget, cmp.Or(settings.MaxWork, js.MaxWork))
 	l.State = State{Settings: settings, Driver: driver, Lines: l.Lines[:0]}
 	l.Machine.Observer = settings.Observer
+	l.Machine.Marker = settings.Marker
 	defer func() {
 		outcome = Outcome{Lines: l.Lines, Ops: l.Ops, Consulted: l.Consulted, Work: l.PeakWork(), Status: l.Status,
 			Now: l.Now, ClockDependent: l.ClockDependent}

@@ -38,6 +38,7 @@ func (h *host) setImmediate(callback js.Value, args js.Args) js.Value {
 	})
 	h.immediates = append(h.immediates, i)
 	h.Note(step.SetImmediate)
+	h.MarkArguments(args)
 	return handle
 }
 

@@ -23,6 +23,7 @@ func (h *host) installProcess() {
 			h.Call(callback, nil, args.From(1)...)
 		}}))
 		h.Note(step.QueueTick)
+		h.MarkArguments(args.From(1))
 		return nil
 	})
 	queueMicrotask := h.Get(h.Globals, "queueMicrotask")

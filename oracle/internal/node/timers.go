@@ -99,10 +99,13 @@ func (h *host) setTimer(callback, delay js.Value, args js.Args, repeats bool) *t
 	}
 	if delay != nil && delay != js.Number(0) && delay != js.Number(t.duration) {
 		h.Note(step.OddDelay)
+		h.MarkOn(step.OddDelay, delay)
 	}
 	if len(args) > 0 {
 		h.Note(step.TimerArguments)
+		h.MarkArguments(args)
 	}
+	h.Mark(step.Delay, step.Amount(int(t.duration)))
 	t.Task = h.NewTask(step.Timeout, t.duration, callback, func() { h.runTimer(t) })
 	h.start(t, moment{t.Serial, h.Spun})
 	if repeats {

@@ -30,7 +30,7 @@ func (s Set) Len() int {
 	return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]) + bits.OnesCount64(s[2])
 }
 
-// Each yields the Ops in s, the most particular last.
+// Each yields the Ops in s.
 func (s Set) Each() iter.Seq[Op] {
 	return func(yield func(Op) bool) {
 		for i, word := range s {

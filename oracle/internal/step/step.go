@@ -8,19 +8,19 @@ import (
 	"github.com/loopcheck/loopcheck/program"
 )
 
-// An Op is one kind of step. Ops are ordered from the most common to the most
-// particular, so the last one that a small program takes says what it is about.
+// An Op is one kind of step.
 type Op uint8
 
 type entry struct {
 	name, subject, why string
 	needs              program.Features
+	quiet, measures    bool
 }
 
 var table []entry
 
 func define(name string, needs program.Features, subject, why string) Op {
-	table = append(table, entry{name, subject, why, needs})
+	table = append(table, entry{name: name, subject: subject, why: why, needs: needs})
 	return Op(len(table) - 1)
 }
 
@@ -41,10 +41,13 @@ func (op Op) Reachable(host program.Host, features program.Features) bool {
 	return op.Needs()&^features == 0 && op != Load && (op != Clamp || host == program.Web)
 }
 
-// Every yields every Op.
+// Every yields every Op but the quiet ones.
 func Every() iter.Seq[Op] {
 	return func(yield func(Op) bool) {
-		for i := 0; i < len(table) && yield(Op(i)); i++ {
+		for i, row := range table {
+			if !row.quiet && !yield(Op(i)) {
+				return
+			}
 		}
 	}
 }

@@ -89,6 +89,7 @@ func (h *host) timeoutSignal(_ js.Value, args js.Args) js.Value {
 }
 
 func (h *host) anySignal(_ js.Value, args js.Args) js.Value {
+	h.Mark(step.DependentSignal, 0)
 	return h.dependentSignal(h.sequence(args.At(0))...).object
 }
 

@@ -71,7 +71,11 @@ func (h *host) invoke(e *event, t *target, phase phase, takes func(*listener) bo
 			h.Note(step.Listener)
 		}
 		e.inPassive = l.passive
-		h.call(func() js.Value { h.notify(l, e); return nil })
+		h.call(func() js.Value {
+			defer h.EnterListener()()
+			h.notify(l, e)
+			return nil
+		})
 		e.inPassive = false
 	}
 }

@@ -55,6 +55,7 @@ func (h *host) installElements() {
 		if !n.clicking {
 			n.clicking = true
 			h.Note(step.Dispatch)
+			h.Mark(step.ScriptedClick, 0)
 			h.click(n, false)
 			n.clicking = false
 		}

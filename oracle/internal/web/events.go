@@ -63,7 +63,10 @@ func (h *host) installEvents() {
 }
 
 func (h *host) installEventMethods() {
-	action(h, h.event, "preventDefault", 0, func(e *event, _ js.Args) { e.cancel() })
+	action(h, h.event, "preventDefault", 0, func(e *event, _ js.Args) {
+		h.Mark(step.PreventDefault, 0)
+		e.cancel()
+	})
 	action(h, h.event, "stopPropagation", 0, func(e *event, _ js.Args) { h.stop(e) })
 	action(h, h.event, "stopImmediatePropagation", 0, func(e *event, _ js.Args) {
 		e.stoppedNow = true

@@ -54,6 +54,19 @@ func (h *host) addListener(to holder, l *listener) {
 		h.rejections.noteListener(h, l.kind)
 	}
 	t.listeners = append(t.listeners, l)
+	h.markListener(l)
+}
+
+func (h *host) markListener(l *listener) {
+	if l.capture {
+		h.Mark(step.CaptureListener, 0)
+	}
+	if l.once {
+		h.Mark(step.OnceListener, 0)
+	}
+	if l.handler {
+		h.Mark(step.HandlerProperty, 0)
+	}
 }
 
 // removeListener leaves the old list whole, for a dispatch that is under way.
@@ -113,10 +126,12 @@ func (h *host) addEventListener(to holder, args js.Args) js.Value {
 			s = js.This[*signal](h.Machine, given)
 		}
 	}
+	h.Mark(step.AddListener, 0)
 	if js.Nullish(l.callback) || h.findListener(t, l) != nil || s != nil && s.aborted() {
 		return nil
 	}
 	if h.addListener(to, &l); s != nil {
+		h.Mark(step.SignalListener, 0)
 		s.algorithms = append(s.algorithms, func() {
 			if twin := h.findListener(t, l); twin != nil && twin != &l && h.Deviates(program.AbortRemovesTwin) {
 				h.removeListener(t, twin)

@@ -218,7 +218,10 @@ func (h *host) notifyObservers() {
 		all.waiting = all.waiting[1:]
 		h.unregister(o, func(r *registration) bool { return r.source != nil })
 		if records := o.take(); len(records) > 0 {
-			h.callFunction(o.callback, o.object, h.NewArray(records), o.object)
+			h.call(func() js.Value {
+				defer h.EnterListener()()
+				return h.Call(o.callback, o.object, h.NewArray(records), o.object)
+			})
 		}
 	}
 }

@@ -52,10 +52,13 @@ func (h *host) setTimer(args js.Args, repeats bool) js.Value {
 	t := &timer{args: args.From(2), delay: float64(max(0, h.ToInt32(args.At(1)))), repeats: repeats}
 	if len(args) > 1 && args[1] != js.Number(t.delay) {
 		h.Note(step.OddDelay)
+		h.MarkOn(step.OddDelay, args[1])
 	}
 	if len(t.args) > 0 {
 		h.Note(step.TimerArguments)
+		h.MarkArguments(t.args)
 	}
+	h.Mark(step.Delay, step.Amount(int(t.delay)))
 	t.id = h.NewID()
 	if h.active == nil {
 		h.active = map[int32]*timer{}
@@ -135,7 +138,10 @@ func (h *host) runTimer(t *timer) {
 			h.repeatEarly(t)
 		}
 		if h.drained = false; js.Callable(t.Callback) {
-			h.callFunction(t.Callback, h.Global, t.args...)
+			h.call(func() js.Value {
+				h.MarkResult(h.Call(t.Callback, h.Global, t.args...))
+				return nil
+			})
 		}
 		switch {
 		case h.active[t.id] == nil:

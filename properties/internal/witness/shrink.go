@@ -1,0 +1,121 @@
+package witness
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/loopcheck/loopcheck/gen/shrink"
+	"github.com/loopcheck/loopcheck/oracle"
+	"github.com/loopcheck/loopcheck/program"
+	"github.com/loopcheck/loopcheck/properties/internal/trial"
+)
+
+// longLines is the length from which a program is first shrunk by likely candidates only.
+const longLines = 12
+
+func (q *inquiry) reduce(ctx context.Context) {
+	if q.dropRuler(ctx) {
+		return
+	}
+	if strings.Count(q.Script.Source, "\n") > longLines {
+		q.shrink(ctx, nil, q.partingLabels())
+	}
+	q.shrink(ctx, nil, nil)
+	q.Needs = q.Facts
+	q.addRuler(ctx)
+}
+
+// partingLabels returns the string literals that print the first wrong line, and the line that was due.
+func (q *inquiry) partingLabels() (labels []string) {
+	for _, lines := range [][]string{q.Violation.Expected, q.Trace.Lines} {
+		if q.Violation.Legal >= len(lines) {
+			continue
+		}
+		word, _, _ := strings.Cut(lines[q.Violation.Legal], " ")
+		label := "'" + word + "'"
+		if strings.Contains(q.Script.Source, label) {
+			labels = append(labels, label)
+		}
+	}
+	return labels
+}
+
+func withPrefix(prefix []program.Stmt, p *program.Program) *program.Program {
+	whole := *p
+	whole.Body = slices.Concat(prefix, p.Body)
+	return &whole
+}
+
+func withoutPrefix(statements int, p *program.Program) *program.Program {
+	rest := *p
+	rest.Body = rest.Body[statements:]
+	return &rest
+}
+
+// shrink reduces the program, all but the given statements that it begins with. It tries
+// only the candidates that still have the given texts.
+func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt, texts []string) {
+	sound, err := oracle.PredictContext(ctx, q.Program, q.bench.Host)
+	if err != nil {
+		return
+	}
+	times := q.runsPerCandidate()
+	kept := map[string]*trial.Failure{}
+	small := shrink.Reduce(ctx, withoutPrefix(len(prefix), q.Program), q.width(times), func(candidates []shrink.Candidate) []bool {
+		var subjects []*trial.Subject
+		var places []int
+		for i, c := range candidates {
+			v := q.Variant(c.Program, c.Source)
+			if len(prefix) > 0 {
+				v = q.beside(prefix, c.Program)
+			}
+			lost := slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(c.Source, text) })
+			if ctx.Err() == nil && !lost && q.mayShow(ctx, v, sound) {
+				subjects, places = append(subjects, v), append(places, i)
+			}
+		}
+		// A transformer may refuse an odd candidate, which is no reason to end the campaign.
+		defer func(before error) { q.err = before }(q.err)
+		passed := make([]bool, len(candidates))
+		shown, _ := q.failing(ctx, subjects, times)
+		for i, f := range shown {
+			if f != nil {
+				passed[places[i]], kept[candidates[places[i]].Source] = true, f
+			}
+		}
+		return passed
+	})
+	if f := kept[small.String()]; f != nil {
+		q.Failure = f
+	}
+}
+
+func (q *inquiry) beside(prefix []program.Stmt, p *program.Program) *trial.Subject {
+	whole := withPrefix(prefix, p)
+	return q.Variant(whole, whole.String())
+}
+
+// mayShow asks the oracle whether a candidate is safe to run, and worth it.
+func (q *inquiry) mayShow(ctx context.Context, candidate *trial.Subject, sound oracle.Prediction) bool {
+	b := q.bench
+	return candidate.Script.Uses&^(b.Features|q.Script.Uses) == 0 &&
+		len(b.Missed(candidate.Program)) <= len(b.Missed(q.Program)) &&
+		sound.Resembles(candidate.Program, b.Host) &&
+		(q.guide.Takes == nil || q.guide.Takes(oracle.FactsOf(ctx, candidate.Program, b.Host)))
+}
+
+func (q *inquiry) runsPerCandidate() int {
+	if !q.Race() {
+		return 1
+	}
+	return racingRuns * min(3, 1+q.Tries/(4*max(1, q.Repeats)))
+}
+
+// width returns how many candidates to try at once.
+func (q *inquiry) width(times int) int {
+	if q.Trace.End == program.Flooded { // each flood keeps a core busy, and a batch that is cut short is lost
+		return 8
+	}
+	return max(8, 96/times)
+}
