@@ -3,6 +3,7 @@ package program
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 // A Need is something smaller than a feature that a program relies on, and that an
@@ -51,6 +52,13 @@ func (n Need) Test() string {
 		return "(" + sample + ")"
 	}
 	return "typeof " + string(n) + " !== 'undefined'"
+}
+
+// MayBeIn reports whether a program with this text can have the need. It is far quicker than Needs.
+func (n Need) MayBeIn(source string) bool {
+	_, isSyntax := n.Sample()
+	lastName := string(n[strings.LastIndex(string(n), ".")+1:])
+	return isSyntax || strings.Contains(source, lastName)
 }
 
 // literalClasses are those whose instances a program can have without naming them.

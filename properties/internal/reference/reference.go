@@ -10,6 +10,7 @@ import (
 	"github.com/loopcheck/loopcheck/corpus"
 	"github.com/loopcheck/loopcheck/gen/small"
 	"github.com/loopcheck/loopcheck/oracle"
+	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/properties/internal/trial"
 )
 
@@ -81,6 +82,15 @@ func (s *Sequence) Survey() int { return s.Opening() + len(s.puzzles) }
 // Written reports whether a program is a small one or a puzzle.
 func (s *Sequence) Written(index int) bool {
 	return index < s.Small() || index >= s.Opening() && index < s.Survey()
+}
+
+// slow holds the features whose programs wait for real time, or often get a realm to themselves.
+const slow = program.Errors | program.Rejections | program.Patches | program.LongTasks |
+	program.Modules | program.Files | program.Frames | program.Fetch | program.Geolocation
+
+// Quick reports whether a program is in the part of the opening that is run first.
+func (s *Sequence) Quick(subject *trial.Subject) bool {
+	return subject.Origin.Index < s.Opening() && subject.Script.Uses&slow == 0
 }
 
 // At returns a program, or nil for a puzzle that does not fit.

@@ -73,7 +73,7 @@ func (s *session) replayPuzzles(ctx context.Context) error {
 	}
 	first := s.reference.Opening()
 	_, err := s.bench.Sweep(ctx, trial.Sweep{
-		Count: s.reference.Survey() - first, End: end, Repeat: s.Repeat,
+		Count: s.reference.Survey() - first, End: end, Repeat: s.Repeat, Blocks: true,
 		Subject: func(i int) *trial.Subject { return s.reference.At(first + i) },
 		Judged: func(batch trial.Batch) {
 			failures := s.failures(ctx, batch)
@@ -90,10 +90,7 @@ func (s *session) replayPuzzles(ctx context.Context) error {
 func (s *session) generate(ctx context.Context) error {
 	span := max(s.timeLeft(), s.Duration/2)
 	halfway, end := s.after(span/2), s.after(span)
-	opening, together := errgroup.WithContext(ctx)
-	opening.Go(func() error { return s.testOpening(together, halfway) })
-	opening.Go(func() error { return s.inHalfTheTime(together, s.replayPuzzles) })
-	if err := opening.Wait(); err != nil {
+	if err := s.survey(ctx, halfway); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -104,6 +101,23 @@ func (s *session) generate(ctx context.Context) error {
 		defer s.change(func() { s.generated = true })
 		return s.testSeeded(ctx, end, reviewed)
 	})
+	return group.Wait()
+}
+
+// survey runs the quick programs of the opening, lets the examiner make a first finding of them, and runs the rest.
+func (s *session) survey(ctx context.Context, end time.Time) error {
+	if err := s.testOpening(ctx, end, s.reference.Quick); err != nil {
+		return err
+	}
+	if len(s.unexplained()) > 0 && !s.single() {
+		if err := s.examiner.Preview(ctx); err != nil {
+			return err
+		}
+	}
+	slow := func(subject *trial.Subject) bool { return !s.reference.Quick(subject) }
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.testOpening(ctx, end, slow) })
+	group.Go(func() error { return s.inHalfTheTime(ctx, s.replayPuzzles) })
 	return group.Wait()
 }
 
@@ -132,7 +146,7 @@ func (s *session) before(place int) int {
 }
 
 // testOpening takes its programs evenly from all of it, if there are too few places for all.
-func (s *session) testOpening(ctx context.Context, end time.Time) error {
+func (s *session) testOpening(ctx context.Context, end time.Time, wanted func(*trial.Subject) bool) error {
 	places := s.openingPlaces()
 	subject := func(n int) *trial.Subject { return s.reference.At(s.place(n) * s.reference.Opening() / places) }
 	if s.Reference != nil {
@@ -145,7 +159,13 @@ func (s *session) testOpening(ctx context.Context, end time.Time) error {
 		}
 		subject = func(int) *trial.Subject { return only }
 	}
-	return s.sweep(ctx, trial.Sweep{Count: s.before(places), End: end, Subject: subject}, func(batch trial.Batch, failures []*trial.Failure) {
+	ifWanted := func(n int) *trial.Subject {
+		if chosen := subject(n); wanted(chosen) {
+			return chosen
+		}
+		return nil
+	}
+	return s.sweep(ctx, trial.Sweep{Count: s.before(places), End: end, Blocks: true, Subject: ifWanted}, func(batch trial.Batch, failures []*trial.Failure) {
 		s.record(batch, failures)
 		s.queue(failures, func(int) int { return -1 })
 	})
@@ -223,7 +243,7 @@ func (s *session) failures(ctx context.Context, batch trial.Batch) []*trial.Fail
 	return failures
 }
 
-// record hands the examiner answers of the reference sequence, before it has begun.
+// record hands the examiner answers of the reference sequence, while it is not at work.
 func (s *session) record(batch trial.Batch, failures []*trial.Failure) {
 	for i, o := range batch.Outcomes {
 		var facts *oracle.Facts
@@ -236,7 +256,10 @@ func (s *session) record(batch trial.Batch, failures []*trial.Failure) {
 
 // unlessMissed returns nil, and counts it, if the engine lacks something that a program needs.
 func (s *session) unlessMissed(subject *trial.Subject) *trial.Subject {
-	missed := s.bench.Missed(subject.Program)
+	if subject == nil {
+		return nil
+	}
+	missed := s.bench.Missed(subject)
 	if len(missed) == 0 {
 		return subject
 	}

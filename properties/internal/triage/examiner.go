@@ -57,7 +57,7 @@ type fault struct {
 func New(bench *trial.Bench, sequence *reference.Sequence, brief Brief, publish func(Board)) *Examiner {
 	return &Examiner{
 		Brief: brief, bench: bench, reference: sequence, publish: publish,
-		survey: survey{answers: map[int]answer{}, flukes: map[*trial.Subject]bool{}},
+		survey: survey{answers: map[int]answer{}, weighed: map[int]bool{}, flukes: map[*trial.Subject]bool{}},
 		pins:   pinboard{near: map[*fault][]answer{}, steady: map[string]bool{}},
 	}
 }

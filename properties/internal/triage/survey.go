@@ -23,12 +23,17 @@ import (
 // A scan goes on through the reference sequence from the end of the survey, in blocks.
 const scanBlock, scanLimit = 512, 4096
 
+// surveyShare is how much of the time that is left the examiner may spend on running the survey.
+const surveyShare = 0.4
+
 // A survey is the engine's answers to the start of the reference sequence, which are the evidence for every trigger.
 type survey struct {
 	// answers holds what the campaign has run already, and after the survey all of it.
-	answers  map[int]answer
-	surveyed bool
-	evidence cause.Evidence
+	answers map[int]answer
+	// weighed holds those of them that are in the evidence.
+	weighed             map[int]bool
+	previewed, surveyed bool
+	evidence            cause.Evidence
 	// queue holds the failures of the reference sequence that have yet to be looked at, in its order.
 	queue []queued
 	// sample holds the facts of generated programs, to tell how many of them take a trigger.
@@ -56,7 +61,7 @@ type queued struct {
 	inEvidence bool
 }
 
-// Record saves running a program of the reference sequence again. It must be called before any examining.
+// Record saves running a program of the reference sequence again. It must be called before Review or Explain.
 func (x *Examiner) Record(subject *trial.Subject, o trial.Outcome, facts *oracle.Facts) {
 	x.answers[subject.Origin.Index] = answer{subject, o, facts}
 }
@@ -65,21 +70,48 @@ func (x *Examiner) isWritten(origin trial.Origin) bool {
 	return origin.Reference && x.reference.Written(origin.Index)
 }
 
+// Preview examines the best supported cause of the survey's quick programs, so that a first
+// finding need not wait for the slow ones. Accepted faults need all of the evidence at once.
+func (x *Examiner) Preview(ctx context.Context) error {
+	if x.previewed || x.surveyed || len(x.faults) > 0 {
+		return nil
+	}
+	x.previewed = true
+	if err := x.complete(ctx, 0, x.reference.Opening(), trial.Share(ctx, surveyShare), x.reference.Quick); err != nil {
+		return err
+	}
+	x.weigh(ctx, x.reference.Quick)
+	q, suspected, _ := x.nextQueued()
+	if suspected == nil || q.Broke() { // each run of a hang has to wait
+		return nil
+	}
+	_, err := x.examine(ctx, q.Failure, suspected)
+	return err
+}
+
 // runSurvey starts no batch after end. The evidence is then what there is.
 func (x *Examiner) runSurvey(ctx context.Context, end time.Time) error {
 	if x.surveyed {
 		return nil
 	}
 	x.surveyed = true
-	err := x.reference.LoadPuzzles(ctx)
-	if err == nil {
-		var more []answer
-		more, err = x.ask(ctx, 0, x.reference.Survey(), end, func(s *trial.Subject) bool { return x.answers[s.Origin.Index].Subject == nil })
-		for _, a := range more {
-			x.Record(a.Subject, a.Outcome, a.facts)
-		}
+	every := func(*trial.Subject) bool { return true }
+	defer x.weigh(ctx, every) // what has been answered is evidence, however the run ends
+	if err := x.complete(ctx, 0, x.reference.Opening(), end, every); err != nil {
+		return err
 	}
-	x.weigh(context.WithoutCancel(ctx)) // what has been answered is evidence, however the run ends
+	if err := x.reference.LoadPuzzles(ctx); err != nil {
+		return err
+	}
+	return x.complete(ctx, x.reference.Opening(), x.reference.Survey(), end, every)
+}
+
+// complete records the answers that a part of the survey still lacks.
+func (x *Examiner) complete(ctx context.Context, from, to int, end time.Time, wanted func(*trial.Subject) bool) error {
+	answers, err := x.ask(ctx, from, to, end, func(s *trial.Subject) bool { return x.answers[s.Origin.Index].Subject == nil && wanted(s) })
+	for _, a := range answers {
+		x.Record(a.Subject, a.Outcome, a.facts)
+	}
 	return err
 }
 
@@ -87,10 +119,10 @@ func (x *Examiner) runSurvey(ctx context.Context, end time.Time) error {
 func (x *Examiner) ask(ctx context.Context, from, to int, end time.Time, wanted func(*trial.Subject) bool) (answers []answer, err error) {
 	var mu sync.Mutex
 	_, err = x.bench.Sweep(ctx, trial.Sweep{
-		Count: to - from, End: end,
+		Count: to - from, End: end, Blocks: true,
 		Subject: func(i int) *trial.Subject {
 			s := x.reference.At(from + i)
-			if s == nil || len(x.bench.Missed(s.Program)) > 0 || !wanted(s) {
+			if s == nil || !wanted(s) || len(x.bench.Missed(s)) > 0 {
 				return nil
 			}
 			return s
@@ -115,8 +147,9 @@ func (a answer) failure() *trial.Failure {
 	return &trial.Failure{Subject: a.Subject, Outcome: a.Outcome, Facts: a.facts}
 }
 
-// weigh turns the answers into evidence.
-func (x *Examiner) weigh(ctx context.Context) {
+// weigh turns the wanted answers into evidence.
+func (x *Examiner) weigh(ctx context.Context, wanted func(*trial.Subject) bool) {
+	ctx = context.WithoutCancel(ctx)
 	// Without its ruler a program may pass only because nothing shows the order, so then just the ruled one counts.
 	hasRuled := map[string]bool{}
 	for _, a := range x.answers {
@@ -126,6 +159,10 @@ func (x *Examiner) weigh(ctx context.Context) {
 	}
 	for _, index := range slices.Sorted(maps.Keys(x.answers)) {
 		a := x.answers[index]
+		if x.weighed[index] || !wanted(a.Subject) {
+			continue
+		}
+		x.weighed[index] = true
 		switch {
 		case a.Legal():
 			a.facts = oracle.FactsOf(ctx, a.Program, x.bench.Host)
@@ -139,19 +176,24 @@ func (x *Examiner) weigh(ctx context.Context) {
 			x.queue = append(x.queue, queued{a.failure(), x.evidence.Fail(a.facts), true})
 		}
 	}
-	for i := range reference.SampleSize {
-		x.sample = append(x.sample, x.wholeFacts(ctx, x.reference.Small()+i))
+	for len(x.sample) < reference.SampleSize {
+		x.sample = append(x.sample, x.wholeFacts(ctx, x.reference.Small()+len(x.sample)))
 	}
-	for _, accepted := range x.faults {
-		if accepted.cause != nil {
-			accepted.cause = x.evidence.Reopen(accepted.cause.Triggers, accepted.witness.Needs)
+	for _, found := range x.faults {
+		switch {
+		case found.cause == nil:
+		case found.entry != nil:
+			found.cause = x.evidence.Reopen(found.cause.Triggers, found.witness.Needs)
+		default:
+			x.evidence.Account(found.cause)
+			x.evidence.Gather(found.cause, x.written(found.crashes))
 		}
 	}
 	x.post()
 }
 
 func (x *Examiner) wholeFacts(ctx context.Context, index int) *oracle.Facts {
-	if a := x.answers[index]; a.Legal() {
+	if a := x.answers[index]; a.Legal() && a.facts != nil {
 		return a.facts
 	}
 	return oracle.FactsOf(ctx, x.reference.At(index).Program, x.bench.Host)
@@ -184,7 +226,10 @@ func (x *Examiner) written(crashes bool) (numbers []uint) {
 
 // examineSurvey explains all that fails in the survey.
 func (x *Examiner) examineSurvey(ctx context.Context) error {
-	if err := x.runSurvey(ctx, trial.Share(ctx, 0.4)); err != nil {
+	if err := x.Preview(ctx); err != nil {
+		return err
+	}
+	if err := x.runSurvey(ctx, trial.Share(ctx, surveyShare)); err != nil {
 		return err
 	}
 	return x.examineQueue(ctx)

@@ -67,12 +67,12 @@ func (b *Bench) probe(ctx context.Context) error {
 	return nil
 }
 
-// Missed returns the places in Missing of what p needs.
-func (b *Bench) Missed(p *program.Program) (places []int) {
-	if len(b.Missing) == 0 {
+// Missed returns the places in Missing of what a program needs.
+func (b *Bench) Missed(subject *Subject) (places []int) {
+	if !slices.ContainsFunc(b.Missing, func(m result.Missing) bool { return m.Name.MayBeIn(subject.Script.Source) }) {
 		return nil
 	}
-	required, optional := p.Needs()
+	required, optional := subject.Program.Needs()
 	for i, missing := range b.Missing {
 		if slices.Contains(required, missing.Name) || slices.Contains(optional, missing.Name) {
 			places = append(places, i)

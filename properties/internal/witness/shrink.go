@@ -100,7 +100,7 @@ func (q *inquiry) beside(prefix []program.Stmt, p *program.Program) *trial.Subje
 func (q *inquiry) mayShow(ctx context.Context, candidate *trial.Subject, sound oracle.Prediction) bool {
 	b := q.bench
 	return candidate.Script.Uses&^(b.Features|q.Script.Uses) == 0 &&
-		len(b.Missed(candidate.Program)) <= len(b.Missed(q.Program)) &&
+		len(b.Missed(candidate)) <= len(b.Missed(q.Subject)) &&
 		sound.Resembles(candidate.Program, b.Host) &&
 		(q.guide.Takes == nil || q.guide.Takes(oracle.FactsOf(ctx, candidate.Program, b.Host)))
 }

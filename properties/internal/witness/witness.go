@@ -3,6 +3,7 @@ package witness
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/loopcheck/loopcheck/oracle"
@@ -172,14 +173,20 @@ func (q *inquiry) standsAlone(ctx context.Context) bool {
 		return true
 	}
 	alone, misses := *q, q.Tries-q.Repeats
-	alone.way = trial.Fresh
+	alone.way, alone.instead = trial.Fresh, nil
 	for range 1 + min(misses, 3) {
 		alone.measure(ctx, 1+min(misses, FreshRuns-1))
-		if alone.Repeats > 0 {
+		if alone.Repeats > 0 || alone.instead != nil && q.printsAsWrongly(alone.instead) {
 			return true
 		}
 	}
 	return false
+}
+
+// printsAsWrongly reports whether another run printed the same wrong line, however it ended.
+// What that line leads to may end a plain script, where a batch went on.
+func (q *inquiry) printsAsWrongly(other *trial.Failure) bool {
+	return q.Violation.Legal < len(q.Trace.Lines) && slices.Equal(other.Trace.Lines, q.Trace.Lines)
 }
 
 // failing runs the subjects so many times each. For each it returns a run that shows the
