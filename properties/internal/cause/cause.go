@@ -15,8 +15,9 @@ type Cause struct {
 	// shared holds the facts that all its witnesses have, and power is that of its first trigger.
 	shared *oracle.Facts
 	power  float64
-	// failures holds the programs that it accounts for.
+	// failures holds the programs that it accounts for, and effects those of its witnesses.
 	failures bitset.BitSet
+	effects  Effect
 }
 
 // AnyTakenBy reports whether a run with the given facts takes one of the triggers.
@@ -48,8 +49,8 @@ func (e *Evidence) Suspect(failures []uint) (n uint, t Trigger, ok bool) {
 // Open returns a new cause for a failure, whose trigger the evidence picks from its facts.
 func (e *Evidence) Open(n uint) *Cause {
 	e.unexplained.Set(n)
-	g := e.likeliest(e.facts[n], &e.unexplained)
-	c := &Cause{shared: e.facts[n], power: g.power}
+	g := e.own(n)
+	c := &Cause{shared: e.facts[n], power: g.power, effects: e.effects[n]}
 	e.extend(c, g.Trigger)
 	return c
 }
@@ -94,25 +95,27 @@ const (
 // they are one fault, and widens that cause's trigger to what both share.
 func (e *Evidence) Join(n uint, causes ...*Cause) (joined *Cause) {
 	var widest guess
-	own := e.likeliest(e.facts[n], &e.unexplained)
+	own := e.own(n)
 	for _, c := range causes {
-		g, ok := e.widen(c, e.facts[n], own)
+		g, ok := e.widen(c, n, own)
 		if ok && (joined == nil || g.score > widest.score) {
 			joined, widest = c, g
 		}
 	}
 	if joined != nil {
 		joined.shared = joined.shared.Shared(e.facts[n])
+		joined.effects |= e.effects[n]
 		e.extend(joined, widest.Trigger)
 	}
 	return joined
 }
 
 // widen returns the trigger that a failure shares with a cause, if that is to be preferred to the one that it has by itself.
-func (e *Evidence) widen(c *Cause, facts *oracle.Facts, own guess) (guess, bool) {
-	shared, failing := c.shared.Shared(facts), c.failures.Union(&e.unexplained)
+func (e *Evidence) widen(c *Cause, n uint, own guess) (guess, bool) {
+	alike := e.unexplainedWith(c.effects | e.effects[n])
+	shared, failing := c.shared.Shared(e.facts[n]), c.failures.Union(alike)
 	both := e.likeliest(shared, failing)
-	if both.Trigger != nil && both.power >= keptPower*c.power && e.powerBeyond(c, both.Trigger) >= newPower*own.power {
+	if both.Trigger != nil && both.power >= keptPower*c.power && e.powerBeyond(c, both.Trigger, alike) >= newPower*own.power {
 		return both, true
 	}
 	// Little speaks for a fault of its own, so it is enough to share a rare step of the trigger.
@@ -121,12 +124,12 @@ func (e *Evidence) widen(c *Cause, facts *oracle.Facts, own guess) (guess, bool)
 }
 
 // powerBeyond is the power of a wider trigger in the programs that c does not cover.
-func (e *Evidence) powerBeyond(c *Cause, wider Trigger) float64 {
+func (e *Evidence) powerBeyond(c *Cause, wider Trigger, failing *bitset.BitSet) float64 {
 	passed := e.within(wider, &e.passing)
 	for _, t := range c.Triggers {
 		passed.InPlaceDifference(e.within(t, &e.passing))
 	}
-	return power(tally{e.count(wider, &e.unexplained).failed, float64(passed.Count())}, e.count(nil, &e.unexplained))
+	return power(tally{e.count(wider, failing).failed, float64(passed.Count())}, e.count(nil, failing))
 }
 
 func (c *Cause) steps() (steps []oracle.Op) {
@@ -145,7 +148,7 @@ func (e *Evidence) Gather(c *Cause, failures []uint) {
 			continue
 		}
 		if e.Join(n, c) == nil {
-			apart = append(apart, e.likeliest(e.facts[n], &e.unexplained).Trigger)
+			apart = append(apart, e.own(n).Trigger)
 		}
 	}
 }

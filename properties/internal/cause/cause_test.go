@@ -44,7 +44,7 @@ func causes(t *testing.T, failing, passing []group) (triggers []string) {
 	}
 	for _, g := range failing {
 		for range g.count {
-			failures = append(failures, e.Fail(facts(t, g.facts)))
+			failures = append(failures, e.Fail(facts(t, g.facts), cause.Reorders))
 		}
 	}
 	for n, _, ok := e.Suspect(failures); ok; n, _, ok = e.Suspect(failures) {
@@ -94,7 +94,25 @@ func TestAContrastTellsWhatALoneWitnessNeeds(t *testing.T) {
 	}
 	e.Pass(facts(t, "species"))
 	e.Contrast(facts(t, "finally any"))
-	if got := e.Open(e.Fail(facts(t, "finally species any"))).Triggers[0].String(); !strings.Contains(got, "species") {
+	if got := e.Open(e.Fail(facts(t, "finally species any"), cause.Reorders)).Triggers[0].String(); !strings.Contains(got, "species") {
+		t.Errorf("the trigger is %q", got)
+	}
+}
+
+func TestFailuresWithAnotherEffectDoNotPickTheTrigger(t *testing.T) {
+	var e cause.Evidence
+	for range 100 {
+		e.Pass(facts(t, ""))
+	}
+	for range 40 {
+		e.Fail(facts(t, "await finally"), cause.Reorders)
+	}
+	var lost uint
+	for range 5 {
+		e.Pass(facts(t, "await"))
+		lost = e.Fail(facts(t, "await any"), cause.Alters)
+	}
+	if got := e.Open(lost).Triggers[0].String(); got != "any" {
 		t.Errorf("the trigger is %q", got)
 	}
 }

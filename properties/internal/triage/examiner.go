@@ -124,7 +124,7 @@ func (x *Examiner) join(w witness.Witness) int {
 	if w.Repeats == 0 && w.Tries > 0 {
 		return x.likeUnrepeated(w)
 	}
-	n := x.evidence.Fail(w.Needs)
+	n := x.evidence.Fail(w.Needs, effect(w.Outcome))
 	defer x.evidence.Dismiss(n)
 	return x.joinEvidence(n, w.Failure)
 }
@@ -177,7 +177,7 @@ func (x *Examiner) open(ctx context.Context, w witness.Witness) int {
 // written programs shows, so then the witness's neighbours and its unshrunk form are heard too.
 func (x *Examiner) newCause(ctx context.Context, bench *trial.Bench, w witness.Witness) *cause.Cause {
 	if x.isWritten(w.Origin) {
-		return x.evidence.Open(x.evidence.Fail(w.Needs))
+		return x.evidence.Open(x.evidence.Fail(w.Needs, effect(w.Outcome)))
 	}
 	neighbours, _ := w.Neighbours(ctx, bench) // there are none if the time is up
 	for _, n := range neighbours {
@@ -185,8 +185,8 @@ func (x *Examiner) newCause(ctx context.Context, bench *trial.Bench, w witness.W
 			x.evidence.Contrast(n.Facts)
 		}
 	}
-	defer x.evidence.Dismiss(x.evidence.Fail(w.Seen))
-	return x.evidence.Open(x.evidence.Fail(w.Needs))
+	defer x.evidence.Dismiss(x.evidence.Fail(w.Seen, effect(w.Outcome)))
+	return x.evidence.Open(x.evidence.Fail(w.Needs, effect(w.Outcome)))
 }
 
 // newFault names the fault only if it has no trigger.

@@ -166,7 +166,7 @@ func (x *Examiner) checkPins(ctx context.Context) error {
 	byNumber := map[uint]answer{}
 	for _, a := range answers {
 		if a.Violates() && x.missedPin(a.Subject, a.Outcome) != nil && !x.excused(ctx, a) {
-			n := evidence.Fail(a.facts)
+			n := evidence.Fail(a.facts, effect(a.Outcome))
 			changed, byNumber[n] = append(changed, n), a
 		} else {
 			evidence.Pass(a.facts)

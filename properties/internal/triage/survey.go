@@ -147,6 +147,17 @@ func (a answer) failure() *trial.Failure {
 	return &trial.Failure{Subject: a.Subject, Outcome: a.Outcome, Facts: a.facts}
 }
 
+func effect(o trial.Outcome) cause.Effect {
+	sorted := func(lines []string) []string { return slices.Sorted(slices.Values(lines)) }
+	switch {
+	case o.Trace.End == program.Crashed:
+		return cause.Crashes
+	case slices.Equal(sorted(o.Trace.Lines), sorted(o.Violation.Expected)):
+		return cause.Reorders
+	}
+	return cause.Alters
+}
+
 // weigh turns the wanted answers into evidence.
 func (x *Examiner) weigh(ctx context.Context, wanted func(*trial.Subject) bool) {
 	ctx = context.WithoutCancel(ctx)
@@ -173,7 +184,7 @@ func (x *Examiner) weigh(ctx context.Context, wanted func(*trial.Subject) bool) 
 		case a.Violates() && a.Departure != 0:
 			x.queue = append(x.queue, queued{Failure: a.failure()})
 		case a.Violates():
-			x.queue = append(x.queue, queued{a.failure(), x.evidence.Fail(a.facts), true})
+			x.queue = append(x.queue, queued{a.failure(), x.evidence.Fail(a.facts, effect(a.Outcome)), true})
 		}
 	}
 	for len(x.sample) < reference.SampleSize {
