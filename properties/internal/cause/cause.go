@@ -87,6 +87,8 @@ func (e *Evidence) extend(c *Cause, wider Trigger) {
 const (
 	// A wider trigger must keep keptPower of the cause's, and where it is new have newPower of the failure's own best.
 	keptPower, newPower = 0.65, 0.33
+	// It must also be taken by keptFailures of the cause's failures, or it only bridges two faults.
+	keptFailures = 0.6
 	// Below weakPower a failure's own trigger counts for little. A trigger is rare if at most rareShare of the passing programs take it.
 	weakPower, rareShare = 0.45, 0.1
 )
@@ -115,12 +117,16 @@ func (e *Evidence) widen(c *Cause, n uint, own guess) (guess, bool) {
 	alike := e.unexplainedWith(c.effects | e.effects[n])
 	shared, failing := c.shared.Shared(e.facts[n]), c.failures.Union(alike)
 	both := e.likeliest(shared, failing)
-	if both.Trigger != nil && both.power >= keptPower*c.power && e.powerBeyond(c, both.Trigger, alike) >= newPower*own.power {
+	if e.covers(both.Trigger, c) && both.power >= keptPower*c.power && e.powerBeyond(c, both.Trigger, alike) >= newPower*own.power {
 		return both, true
 	}
 	// Little speaks for a fault of its own, so it is enough to share a rare step of the trigger.
 	both = e.likeliest(shared, failing, c.steps()...)
-	return both, both.Trigger != nil && own.power < weakPower && both.passed <= rareShare*float64(e.passing.Count())
+	return both, e.covers(both.Trigger, c) && own.power < weakPower && both.passed <= rareShare*float64(e.passing.Count())
+}
+
+func (e *Evidence) covers(wider Trigger, c *Cause) bool {
+	return wider != nil && float64(e.within(wider, &c.failures).Count()) >= keptFailures*float64(c.failures.Count())
 }
 
 // powerBeyond is the power of a wider trigger in the programs that c does not cover.

@@ -76,6 +76,8 @@ func TestEvidencePicksTheTrigger(t *testing.T) {
 			[]group{{30, "await:of-thenable"}, {20, "await:of-rejected"}}, []group{{300, "await:of-primitive"}}, []string{"await:of-thenable", "await:of-rejected"}},
 		"two forms of one fault are joined": {
 			[]group{{30, "finally:of-fulfilled"}, {3, "finally:of-rejected"}}, []group{{8, "finally:of-pending"}}, []string{"finally"}},
+		"a step that a few of each take does not join two faults": {
+			[]group{{20, "finally"}, {10, "finally any"}, {10, "race any"}, {15, "race"}}, nil, []string{"finally", "race"}},
 		"a noisy fault does not name a rare one": {
 			[]group{{6, "any reject"}, {200, "reject await"}}, []group{{100, "reject"}, {100, "await"}}, []string{"await reject", "any"}},
 	} {
