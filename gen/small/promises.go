@@ -129,7 +129,7 @@ func iterations() []part {
 		parts(p.AsyncGenerators, "(async function* () { try { yield 1; } finally { console.log(#); } })()"))
 	requests := parts(0, "next", "return", "throw")
 	return slices.Concat(
-		cross(parts(p.ForAwait, "(async () => { for await (const v of $1) $2 })()"+shown), iterables, parts(0, "console.log(#, v);", "break;", "return 2;", "throw 2;")),
+		cross(parts(p.ForAwait, "(async () => { for await (const v of $1) $2 })()"+shown), iterables, parts(0, "console.log(#, v);", "break;", "continue;", "return 2;", "throw 2;")),
 		cross(parts(p.FromAsync, "Array.fromAsync($1, $2)"+shown), iterables, parts(0, "v => v", "() => { throw 2; }")),
 		cross(parts(p.AsyncGenerators, "const it = (async function* () { return yield* $1; })();\nit.next();\nit.$2(2)"+shown), iterables, requests),
 		cross(parts(p.AsyncGenerators, "const it = (async function* () { $1 })();\nit.$2(1)"+shown+"\nit.$3(2)"+shown),

@@ -18,9 +18,10 @@ type Record struct {
 	// Setup names the conditions under which it was found.
 	Setup    string
 	Triggers []cause.Trigger
-	Race     bool
-	Pins     result.Pins
-	comments []string
+	// Race says that the witness failed only in some runs, and OnlyBatched that it did not as a plain script.
+	Race, OnlyBatched bool
+	Pins              result.Pins
+	comments          []string
 }
 
 // The lengths of the digests of a pin's program and of its output.
@@ -49,6 +50,9 @@ func (r *Record) String() string {
 	}
 	if r.Race {
 		lines = append(lines, "race: yes")
+	}
+	if r.OnlyBatched {
+		lines = append(lines, "standalone: no")
 	}
 	var pins []string
 	for _, program := range slices.Sorted(maps.Keys(r.Pins)) {
@@ -82,6 +86,8 @@ func (r *Record) parseLine(line string) error {
 		r.Setup = value
 	case field == "race":
 		r.Race = value == "yes"
+	case field == "standalone":
+		r.OnlyBatched = value == "no"
 	case field == "trigger":
 		trigger, err := cause.ParseTrigger(value)
 		r.Triggers = append(r.Triggers, trigger)
@@ -89,7 +95,7 @@ func (r *Record) parseLine(line string) error {
 	case field == "pins":
 		return r.parsePins(value)
 	default:
-		return fmt.Errorf("%q is no field of a record: use setup, trigger, race or pins, or begin a comment with //", field)
+		return fmt.Errorf("%q is no field of a record: use setup, trigger, race, standalone or pins, or begin a comment with //", field)
 	}
 	return nil
 }

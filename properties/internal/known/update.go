@@ -162,7 +162,7 @@ func (u *update) add(engine string, finding result.Finding) {
 }
 
 func recordOf(finding result.Finding) *Record {
-	r := &Record{Setup: finding.Setup, Race: finding.Race(), Pins: finding.Pins}
+	r := &Record{Setup: finding.Setup, Race: finding.Race(), OnlyBatched: finding.Tries > 0 && !finding.Standalone, Pins: finding.Pins}
 	for _, text := range finding.Triggers {
 		trigger, _ := cause.ParseTrigger(text) // which was written by its String
 		r.Triggers = append(r.Triggers, trigger)

@@ -102,30 +102,53 @@ func (x *Examiner) listStored() error {
 
 func (x *Examiner) replayAll(ctx context.Context) error {
 	fit := slices.DeleteFunc(slices.Clone(x.replays), func(r *replay) bool { return r.subject == nil })
-	subjects := make([]*trial.Subject, len(fit))
-	for i, r := range fit {
-		subjects[i] = r.subject
-	}
-	runnable, err := x.bench.Runnable(ctx, subjects)
+	runnable, err := x.bench.Runnable(ctx, subjectsOf(fit))
 	if err != nil {
+		return err
+	}
+	var ending []*replay
+	for i, r := range fit {
+		predicted, err := oracle.PredictContext(ctx, r.subject.Program, x.bench.Host)
+		if runnable[i] && err == nil && predicted.Elapsed <= LongestWait { // any other could run away in the engine
+			r.subject.Script.Waits = predicted.Elapsed
+			ending = append(ending, r)
+		}
+	}
+	if err := x.replayTogether(ctx, ending); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(2 * x.bench.Info.Width)
-	for i, r := range fit {
-		if runnable[i] {
+	for _, r := range ending {
+		if r.witness == nil {
 			group.Go(func() error { return r.run(ctx, x.bench) })
 		}
 	}
 	return group.Wait()
 }
 
-func (r *replay) run(ctx context.Context, bench *trial.Bench) error {
-	predicted, err := oracle.PredictContext(ctx, r.subject.Program, bench.Host)
-	if err != nil || predicted.Elapsed > LongestWait { // it could run away in the engine, and gets no verdict
-		return ctx.Err()
+// replayTogether settles the usual case in one batch: an accepted witness that always failed, and still does.
+func (x *Examiner) replayTogether(ctx context.Context, replays []*replay) error {
+	steady := slices.DeleteFunc(slices.Clone(replays), func(r *replay) bool { return r.record() == nil || r.record().Race })
+	outcomes, err := x.bench.Test(ctx, trial.Batched, subjectsOf(steady), 1)
+	for i, o := range outcomes {
+		if r := steady[i]; o.Violates() {
+			w := witness.AsSeen(x.bench.Failure(context.WithoutCancel(ctx), r.subject, o))
+			w.Repeats, w.Tries, w.Standalone = 1, 1, !r.record().OnlyBatched
+			r.witness = &w
+		}
 	}
-	r.subject.Script.Waits = predicted.Elapsed
+	return err
+}
+
+func subjectsOf(replays []*replay) (subjects []*trial.Subject) {
+	for _, r := range replays {
+		subjects = append(subjects, r.subject)
+	}
+	return subjects
+}
+
+func (r *replay) run(ctx context.Context, bench *trial.Bench) (err error) {
 	var seen trial.Outcome
 	for _, attempt := range []struct {
 		way       trial.Way

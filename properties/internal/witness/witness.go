@@ -47,8 +47,15 @@ type Guide struct {
 // one when that is not always, and to see it fail in a fresh engine.
 const measuringRuns, racingRuns, FreshRuns = 20, 6, 4
 
-// maxShrinkTime bounds the shrinking of one failure.
-const maxShrinkTime = 30 * time.Second
+// shrinkTime bounds the shrinking of one failure, so that it leaves the others most of a campaign's time.
+func shrinkTime(ctx context.Context) time.Duration {
+	const least, most, share = 5 * time.Second, 30 * time.Second, 0.15
+	end := trial.Share(ctx, share)
+	if end.IsZero() {
+		return most
+	}
+	return min(max(time.Until(end), least), most)
+}
 
 // An inquiry works on one failure in place.
 type inquiry struct {
@@ -102,7 +109,7 @@ func (q *inquiry) find(ctx context.Context) {
 		return
 	}
 	whole := q.Witness
-	shrinking, cancel := context.WithTimeout(ctx, maxShrinkTime)
+	shrinking, cancel := context.WithTimeout(ctx, shrinkTime(ctx))
 	defer cancel()
 	q.reduce(shrinking)
 	q.confirm(ctx)
@@ -140,7 +147,7 @@ func (q *inquiry) reproduce(ctx context.Context) {
 	}
 	if q.Repeats == 0 { // some faults show only once in a process
 		q.way = trial.Fresh
-		q.measure(ctx, 2*FreshRuns)
+		q.measure(ctx, FreshRuns)
 	}
 	if q.Repeats == 0 {
 		q.Tries += measuringRuns
@@ -160,6 +167,9 @@ func (q *inquiry) confirm(ctx context.Context) {
 func (q *inquiry) measure(ctx context.Context, times int) {
 	if q.Violation.Rule == oracle.Hang { // each run has to wait, so only a last try gets several
 		times = max(1, times/measuringRuns)
+	}
+	if q.way == trial.Fresh { // each run has to start the engine
+		times = min(times, 2*FreshRuns)
 	}
 	shown, counts := q.failing(ctx, []*trial.Subject{q.Subject}, times)
 	q.Repeats, q.Tries = counts[0], times
