@@ -91,25 +91,49 @@ const (
 	keptFailures = 0.6
 	// Below weakPower a failure's own trigger counts for little. A trigger is rare if at most rareShare of the passing programs take it.
 	weakPower, rareShare = 0.45, 0.1
+	// A cause gets up to mostTriggers narrow triggers, before it gets a weak one in their place.
+	mostTriggers = 3
 )
 
 // Join makes an unexplained failure one of the likeliest cause's, if the evidence is that
 // they are one fault, and widens that cause's trigger to what both share.
-func (e *Evidence) Join(n uint, causes ...*Cause) (joined *Cause) {
-	var widest guess
+func (e *Evidence) Join(n uint, causes ...*Cause) *Cause {
+	c, wider := e.admit(n, causes)
+	if c != nil {
+		e.extend(c, wider.Trigger)
+	}
+	return c
+}
+
+// JoinLone is like Join for a failure that has no others like it in the evidence. That is too
+// little to weaken a trigger for, since a weak one hides much, so the cause may get another instead.
+func (e *Evidence) JoinLone(n uint, causes ...*Cause) *Cause {
+	c, wider := e.admit(n, causes)
+	switch {
+	case c == nil:
+	case wider.power < keptPower*c.power && len(c.Triggers) < mostTriggers:
+		c.Triggers = append(slices.Clip(c.Triggers), e.own(n).Trigger)
+		e.Account(c)
+	default:
+		e.extend(c, wider.Trigger)
+	}
+	return c
+}
+
+// admit makes a failure a witness of the likeliest cause, if any, and returns the trigger that they share.
+func (e *Evidence) admit(n uint, causes []*Cause) (likeliest *Cause, shared guess) {
 	own := e.own(n)
 	for _, c := range causes {
 		g, ok := e.widen(c, n, own)
-		if ok && (joined == nil || g.score > widest.score) {
-			joined, widest = c, g
+		if ok && (likeliest == nil || g.score > shared.score) {
+			likeliest, shared = c, g
 		}
 	}
-	if joined != nil {
-		joined.shared = joined.shared.Shared(e.facts[n])
-		joined.effects |= e.effects[n]
-		e.extend(joined, widest.Trigger)
+	if likeliest != nil {
+		likeliest.shared = likeliest.shared.Shared(e.facts[n])
+		likeliest.effects |= e.effects[n]
 	}
-	return joined
+	return likeliest, shared
 }
 
 // widen returns the trigger that a failure shares with a cause, if that is to be preferred to the one that it has by itself.

@@ -119,6 +119,22 @@ func TestFailuresWithAnotherEffectDoNotPickTheTrigger(t *testing.T) {
 	}
 }
 
+func TestALoneFailureDoesNotWeakenATrigger(t *testing.T) {
+	var e cause.Evidence
+	for i := range 1000 {
+		e.Pass(facts(t, map[bool]string{true: "await"}[i < 90]))
+	}
+	var n uint
+	for range 20 {
+		n = e.Fail(facts(t, "await:of-thenable"), cause.Reorders)
+	}
+	c := e.Open(n)
+	lone := facts(t, "await species")
+	if e.JoinLone(e.Fail(lone, cause.Reorders), c) != c || !cause.AnyTakenBy(c.Triggers, lone) || cause.AnyTakenBy(c.Triggers, facts(t, "await")) {
+		t.Errorf("the triggers are %q", c.Triggers)
+	}
+}
+
 func TestATriggerReadsBack(t *testing.T) {
 	const text = "await:of-thenable queued-jobs:from-64 finally"
 	trigger, err := cause.ParseTrigger(text)

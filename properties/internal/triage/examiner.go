@@ -154,7 +154,11 @@ func (x *Examiner) joinEvidence(n uint, f *trial.Failure) int {
 	if len(causes) == 0 {
 		return None
 	}
-	joined := x.evidence.Join(n, causes...)
+	join := x.evidence.JoinLone
+	if x.isWritten(f.Origin) {
+		join = x.evidence.Join
+	}
+	joined := join(n, causes...)
 	if joined == nil {
 		return None
 	}
