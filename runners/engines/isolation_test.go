@@ -145,3 +145,21 @@ func TestEveryWaitExtendsAReplay(t *testing.T) {
 		})
 	}
 }
+
+// A fault of the engine can leave a rejection in a program that should have none.
+func TestAStrayRejectionEndsNoOtherProgram(t *testing.T) {
+	const chain = "const step = n => n < 6 ? setTimeout(step, 5, n + 1) : console.log('end'); step(0);"
+	for _, name := range []string{"node", "bun", "deno"} {
+		t.Run(name, func(t *testing.T) {
+			for _, uses := range []program.Features{program.Timeouts, program.Patches} {
+				stray := runners.Script{Source: "setTimeout(() => Promise.reject(1), 2);", Uses: uses}
+				innocent := runners.Script{Source: chain, Uses: uses}
+				traces, err := enginetest.Open(t, name).Run(t.Context(), []runners.Script{stray, innocent})
+				if err != nil {
+					t.Fatal(err)
+				}
+				enginetest.Expect(t, traces[1], program.Idle, "end")
+			}
+		})
+	}
+}

@@ -47,6 +47,8 @@ type job struct {
 	Clicks     []string `json:"clicks,omitempty"`
 	Patches    bool     `json:"patches,omitempty"`
 	Rejections bool     `json:"rejections,omitempty"`
+	// Listens says that the script may listen for what is uncaught.
+	Listens bool `json:"listens,omitempty"`
 	// FlushRejections says that this script or the next would see an event about a
 	// rejection that is still on its way.
 	FlushRejections bool `json:"flushRejections,omitempty"`
@@ -63,6 +65,7 @@ func jobOf(id int, script runners.Script) job {
 		Clicks:          script.Setup.Clicks,
 		Patches:         script.Uses.Has(program.Patches),
 		Rejections:      script.Uses.Has(program.Rejections),
+		Listens:         script.Uses.Has(program.Errors | program.Rejections),
 		FlushRejections: script.Uses.Has(program.Rejections),
 		Untidy:          Exclusive(script) || script.Uses.Has(program.Channels),
 	}

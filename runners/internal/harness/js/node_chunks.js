@@ -9,9 +9,15 @@ function nodeChunkHost(global, config) {
   const { stringify } = JSON;
   const events = ['uncaughtException', 'unhandledRejection', 'rejectionHandled'];
   let silence;
+  const uncaught = (error) => (silence || host.refuse)(error);
   const host = Object.assign(nodeHost(global, config), {
     done() {},
-    enter(job, given) { silence = given; },
+    // Bun makes no uncaughtException of a rejection, and ends the loop under the other programs.
+    enter(job, given) {
+      silence = given;
+      process.removeListener('unhandledRejection', uncaught);
+      if (!job.listens) process.on('unhandledRejection', uncaught);
+    },
     // An error that left the immediate would put the next one ahead of the microtasks.
     main(program) {
       try {
@@ -45,7 +51,7 @@ function nodeChunkHost(global, config) {
     },
   });
   process.on('uncaughtException', (error) => {
-    if (process.listenerCount('uncaughtException') === 1) (silence || host.refuse)(error);
+    if (process.listenerCount('uncaughtException') === 1) uncaught(error);
   });
   return host;
 }
