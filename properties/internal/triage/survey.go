@@ -263,8 +263,8 @@ func (x *Examiner) examineQueue(ctx context.Context) error {
 }
 
 // nextQueued takes the best supported of the written programs first, since a cause that is
-// explained no longer blurs the evidence on the others. Then come the generated ones, and
-// last what a deviation explains, as a fault may only look like one.
+// explained no longer blurs the evidence on the others. Then come the generated ones, the
+// shortest first, and last what a deviation explains, as a fault may only look like one.
 func (x *Examiner) nextQueued() (q queued, suspected cause.Trigger, ok bool) {
 	for _, q := range slices.Clone(x.queue) {
 		if x.board.Explain(q.Failure) != None {
@@ -280,7 +280,10 @@ func (x *Examiner) nextQueued() (q queued, suspected cause.Trigger, ok bool) {
 	if len(x.queue) == 0 {
 		return q, nil, false
 	}
-	return x.queue[max(0, slices.IndexFunc(x.queue, func(q queued) bool { return q.Departure == 0 }))], nil, true
+	cheaper := func(a, b queued) int {
+		return cmp.Or(cmp.Compare(a.Departure, b.Departure), len(a.Script.Source)-len(b.Script.Source))
+	}
+	return slices.MinFunc(x.queue, cheaper), nil, true
 }
 
 func (x *Examiner) dequeue(done queued) {

@@ -18,7 +18,10 @@ func (q *inquiry) reduce(ctx context.Context) {
 	if q.dropRuler(ctx) {
 		return
 	}
-	if strings.Count(q.Script.Source, "\n") > longLines {
+	if labels := q.partingLabels(); q.isLong() && labels != nil {
+		q.leap(ctx, labels)
+	}
+	if q.isLong() {
 		q.shrink(ctx, nil, q.partingLabels())
 	}
 	q.shrink(ctx, nil, nil)
@@ -26,20 +29,7 @@ func (q *inquiry) reduce(ctx context.Context) {
 	q.addRuler(ctx)
 }
 
-// partingLabels returns the string literals that print the first wrong line, and the line that was due.
-func (q *inquiry) partingLabels() (labels []string) {
-	for _, lines := range [][]string{q.Violation.Expected, q.Trace.Lines} {
-		if q.Violation.Legal >= len(lines) {
-			continue
-		}
-		word, _, _ := strings.Cut(lines[q.Violation.Legal], " ")
-		label := "'" + word + "'"
-		if strings.Contains(q.Script.Source, label) {
-			labels = append(labels, label)
-		}
-	}
-	return labels
-}
+func (q *inquiry) isLong() bool { return strings.Count(q.Script.Source, "\n") > longLines }
 
 func withPrefix(prefix []program.Stmt, p *program.Program) *program.Program {
 	whole := *p
@@ -70,16 +60,12 @@ func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt, texts []str
 			if len(prefix) > 0 {
 				v = q.beside(prefix, c.Program)
 			}
-			lost := slices.ContainsFunc(texts, func(text string) bool { return !strings.Contains(c.Source, text) })
-			if ctx.Err() == nil && !lost && q.mayShow(ctx, v, sound) {
+			if ctx.Err() == nil && containsAll(c.Source, texts) && q.mayShow(ctx, v, sound) {
 				subjects, places = append(subjects, v), append(places, i)
 			}
 		}
-		// A transformer may refuse an odd candidate, which is no reason to end the campaign.
-		defer func(before error) { q.err = before }(q.err)
 		passed := make([]bool, len(candidates))
-		shown, _ := q.failing(ctx, subjects, times)
-		for i, f := range shown {
+		for i, f := range q.try(ctx, subjects, times) {
 			if f != nil {
 				passed[places[i]], kept[candidates[places[i]].Source] = true, f
 			}
@@ -89,6 +75,14 @@ func (q *inquiry) shrink(ctx context.Context, prefix []program.Stmt, texts []str
 	if f := kept[small.String()]; f != nil {
 		q.Failure = f
 	}
+}
+
+// try returns a failure or nil for each candidate. A transformer may refuse an odd one, which is no reason to end the campaign.
+func (q *inquiry) try(ctx context.Context, candidates []*trial.Subject, times int) []*trial.Failure {
+	before := q.err
+	shown, _ := q.failing(ctx, candidates, times)
+	q.err = before
+	return shown
 }
 
 func (q *inquiry) beside(prefix []program.Stmt, p *program.Program) *trial.Subject {

@@ -179,7 +179,7 @@ func (q *inquiry) measure(ctx context.Context, times int) {
 }
 
 func (q *inquiry) standsAlone(ctx context.Context) bool {
-	if q.Violation.Rule == oracle.Hang { // which only a fresh engine can show
+	if q.Violation.Rule == oracle.Hang || q.way == trial.Fresh && q.Repeats > 0 { // only a fresh engine can show a hang
 		return true
 	}
 	alone, misses := *q, q.Tries-q.Repeats
