@@ -70,7 +70,9 @@ func (s *session) awaitRoom() {
 
 // giveWay leaves most of the engine to the examiner while it is at work. Each of its many small
 // batches would else wait behind large ones, whose violations would only join the backlog.
+// In the last sixth of the time it leaves all of it, so that the backlog is gone by the end.
 func (s *session) giveWay(wait bool) bool {
+	wait = wait || s.Duration > 0 && s.timeLeft() < s.Duration/6
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for wait && s.examining && !s.examined {
