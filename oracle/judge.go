@@ -97,13 +97,15 @@ func (s *search) judgeTrace(trace program.Trace, allowed program.Deviations) (Ju
 	return s.diagnose(trace)
 }
 
-// sharingExplains reports whether other programs' timers could have led to the goal.
+// sharingExplains reports whether other programs' timers could have led to the goal, or to
+// its first wrong line. A fault further on would then be blamed for that line.
 func (s *search) sharingExplains(g goal, allowed program.Deviations) bool {
 	furthest, tooEarly := s.furthest, s.tooEarly
 	s.settings.Crowded = true
 	j, _ := s.judge(g, allowed)
+	further := s.furthest.matched > furthest.matched
 	s.settings.Crowded, s.furthest, s.tooEarly = false, furthest, tooEarly
-	return j.Verdict != Violates
+	return j.Verdict != Violates || further
 }
 
 // judge tries the standards, then ever larger sets of the deviations that matter to the program.

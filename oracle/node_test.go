@@ -114,3 +114,21 @@ func TestOnlyNodeKeepsToNodeAfterAnException(t *testing.T) {
 		})
 	}
 }
+
+func TestAFaultIsNotBlamedForWhatSharingCaused(t *testing.T) {
+	p := parse(t, `setTimeout(() => console.log('short'), 1);
+setTimeout(() => { console.log('long'); queueMicrotask(() => console.log('job')); console.log('end'); }, 2);`)
+	for _, c := range []struct {
+		lines     []string
+		disturbed bool
+	}{
+		{[]string{"long", "end", "job", "short"}, true},
+		{[]string{"long", "job", "end", "short"}, true},
+		{[]string{"short", "long", "job", "end"}, false},
+	} {
+		j, err := oracle.Judge(p, program.Node, program.Trace{Lines: c.lines, Crowded: true}, 0)
+		if err != nil || j.Disturbed != c.disturbed || (j.Verdict == oracle.Violates) == c.disturbed {
+			t.Errorf("%q is judged %+v, %v", c.lines, j, err)
+		}
+	}
+}
