@@ -301,3 +301,13 @@ func TestAnEngineThatNeedNotClampIsNotEarlyByTheClamp(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSummaryIsTrueOfARepeatedLine(t *testing.T) {
+	p := parse(t, "console.log('a'); setTimeout(() => console.log('a'));")
+	for output, want := range map[string]string{"": "never printed", "a": "too few times", "a a a": "too many times", "a a b": "should not have run"} {
+		j, err := oracle.Judge(p, program.Web, program.Trace{Lines: strings.Fields(output)}, 0)
+		if err != nil || j.Violation == nil || !strings.Contains(j.Violation.Summary, want) {
+			t.Errorf("%q is judged %+v, %v", output, j.Violation, err)
+		}
+	}
+}

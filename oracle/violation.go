@@ -93,6 +93,12 @@ func label(line string) string {
 	return first
 }
 
+// isRepeated reports whether both outputs have a line, however often.
+func (p parting) isRepeated(line string) bool {
+	before := slices.Contains(texts(p.lines[:p.at]), line)
+	return before || slices.Contains(p.expected, line) && slices.Contains(p.observed, line)
+}
+
 func (p parting) explain() (Rule, string) {
 	lost := len(p.expected) > 0 && count(p.observed, p.expected[0]) < count(p.expected, p.expected[0])
 	extra := len(p.observed) > 0 && count(p.expected, p.observed[0]) < count(p.observed, p.observed[0])
@@ -108,8 +114,12 @@ func (p parting) explain() (Rule, string) {
 		return WrongValue, fmt.Sprintf("%q was printed in place of %q", p.observed[0], p.expected[replaced])
 	case lost && extra:
 		return WrongValue, fmt.Sprintf("%q was printed, and %q was not", p.observed[0], p.expected[0])
+	case lost && p.isRepeated(p.expected[0]):
+		return LostCallback, fmt.Sprintf("%q was printed too few times", p.expected[0])
 	case lost:
 		return LostCallback, fmt.Sprintf("%q was never printed", p.expected[0])
+	case extra && p.isRepeated(p.observed[0]):
+		return ExtraCallback, fmt.Sprintf("%q was printed too many times", p.observed[0])
 	case extra:
 		return ExtraCallback, fmt.Sprintf("%q was printed, which should not have run", p.observed[0])
 	case len(p.expected) == 0 || len(p.observed) == 0:
