@@ -79,7 +79,7 @@ func weigh(t Trigger, inside, all tally) guess {
 // rank puts g in its place among the best guesses. Of two that the evidence cannot tell apart, the plainer goes first.
 func rank(best []guess, g guess) []guess {
 	at := slices.IndexFunc(best, func(other guess) bool {
-		return g.score > other.score || g.score == other.score && g.Trigger.plainerThan(other.Trigger)
+		return g.score > other.score || g.score == other.score && g.plainerThan(other.Trigger)
 	})
 	if at < 0 {
 		at = len(best)
