@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/properties"
 	"github.com/loopcheck/loopcheck/reports/result"
@@ -84,6 +85,38 @@ func TestAStoredFindingThatNeverEndsIsNotRun(t *testing.T) {
 	}
 }
 
+func TestHangsThatAnAcceptedFaultExplainsAreNotAllWaitedOut(t *testing.T) {
+	const witness = "Promise.resolve().finally(() => console.log('a'));\n"
+	path := filepath.Join(t.TempDir(), "known.txt")
+	file := "format: 2\n-- engine: finally --\n" + witness + "-- engine: finally (record) --\nsetup: defaults\ntrigger: finally\n"
+	if err := os.WriteFile(path, []byte(file), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var finally oracle.Fact
+	if err := finally.UnmarshalText([]byte("finally")); err != nil {
+		t.Fatal(err)
+	}
+	var hasty atomic.Int64
+	runner := newScripted(t, "", func(script runners.Script) (program.Trace, bool) {
+		if script.Hasty {
+			hasty.Add(1)
+		}
+		if script.Source == witness {
+			return program.Trace{}, true
+		}
+		p, err := program.Parse("", script.Source)
+		return program.Trace{End: program.Hung}, err == nil && oracle.FactsOf(t.Context(), p, program.Web).Has(finally)
+	})
+	known, err := properties.ReadKnown(path, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := run(t, properties.Campaign{Programs: 400, Features: program.Promises, NoCorpus: true, Known: known}, runner)
+	if got.Failed() || got.Violating == 0 || hasty.Load() < 200 {
+		t.Errorf("%d programs were run in haste: %+v, %q", hasty.Load(), got.Counts, ids(got.Findings))
+	}
+}
+
 func TestTestingNothingIsNoPass(t *testing.T) {
 	for name, e := range map[string]properties.Engine{
 		"none of these features": {Run: bareGoja("").Run, Features: program.Timeouts},
@@ -122,7 +155,7 @@ func openDelayed(t *testing.T, delay time.Duration) runners.Runner {
 }
 
 func TestASlowEngineKeepsToTheDuration(t *testing.T) {
-	for delay, judged := range map[time.Duration]bool{2 * time.Second: true, 20 * time.Second: false} {
+	for delay, judged := range map[time.Duration]bool{2 * time.Second: true, 9500 * time.Millisecond: false} {
 		synctest.Test(t, func(t *testing.T) {
 			runner := openDelayed(t, delay)
 			start := time.Now()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/properties/internal/triage"
 	"github.com/loopcheck/loopcheck/properties/internal/trial"
 )
@@ -43,10 +44,14 @@ func (s *session) queue(failures []*trial.Failure, number func(i int) int) {
 
 func (s *session) attribute(f *trial.Failure) bool {
 	place := s.board.Explain(f)
-	if place != triage.None {
-		s.explained[place]++
+	if place == triage.None {
+		return false
 	}
-	return place != triage.None
+	s.explained[place]++
+	if f.Trace.End == program.Hung { // the examiner will not see it, and so cannot say so
+		s.bench.Hangs.Store(true)
+	}
+	return true
 }
 
 func (s *session) settle(from, to int) {
