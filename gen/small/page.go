@@ -43,13 +43,13 @@ func events() []part {
 // hostCalls has each of the page's other APIs do each thing that it can.
 func hostCalls() []part {
 	const controller = "const controller = new AbortController(), { signal } = controller;"
-	const observer = "const node = document.createElement('i'), observer = new MutationObserver(records => console.log(#, records.length));\nobserver.observe(node, { attributes: true });"
+	const observer = "const node = document.createElement('i'), observer = new MutationObserver(records => console.log(#, records.map(r => r.oldValue)));\nobserver.observe(node, { attributeOldValue: true });"
 	const channel = "const { port1, port2 } = new MessageChannel();"
 	job := cross(basicSchedulers[:1], prints)
 	receiver := cross(parts(0, "event => { console.log(#, event.data); $1 }"), slices.Concat(parts(0, ""), job))
 	return slices.Concat(
 		cross([]part{piece(p.Aborts, "signal.onabort = () => console.log(#);\n$1\ncontroller.abort();\n$2\n"+log, controller)},
-			parts(0, "", "AbortSignal.any([signal]).onabort = () => console.log(#);"), parts(0, "", "controller.abort();")),
+			parts(0, "", "AbortSignal.any([signal]).onabort = () => console.log(#);"), slices.Concat(parts(0, "", "controller.abort();"), job)),
 		[]part{
 			piece(p.Aborts, "const target = new EventTarget();\ntarget.addEventListener('ping', () => console.log(#), { signal });\ncontroller.abort();\ntarget.dispatchEvent(new Event('ping'));", controller),
 			piece(p.Aborts, "AbortSignal.timeout(0).onabort = event => console.log(#, event.target.reason.name);"),

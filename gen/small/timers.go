@@ -37,6 +37,7 @@ func cancellations() (list []part) {
 		{piece(p.Frames, "requestAnimationFrame(() => { $1 })"), text("cancelAnimationFrame")},
 	}
 	now := parts(0, "$1")
+	list = cross(parts(p.Timeouts, "$1\nconst id = setTimeout(() => console.log(#), 5);"), cross(basicSchedulers, parts(0, log+" clearTimeout(id);")))
 	for _, kind := range kinds {
 		cancel := []part{text("$1(id);").fill(kind.cancel)}
 		// An interval stops by itself at its second run, so that a failure to cancel it does not hang.

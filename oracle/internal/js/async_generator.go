@@ -23,6 +23,9 @@ func (m *Machine) requestAsync(this Value, c Completion) Value {
 		return &answer.Object
 	}
 	m.Mark(step.AsyncGenerator, c.exit())
+	if g.state == completed {
+		m.Mark(step.LateRequest, c.exit())
+	}
 	if g.state == suspendedStart && c.kind != normal {
 		g.state = completed
 	}
@@ -71,6 +74,7 @@ func (g *asyncGenerator) completeStep(c Completion, done bool) {
 // finishStep answers the oldest request for the last time, then is AsyncGeneratorDrainQueue.
 func (g *asyncGenerator) finishStep(c Completion) {
 	for g.completeStep(c, true); len(g.queue) > 0; g.completeStep(c, true) {
+		g.m.Mark(step.LateRequest, g.queue[0].exit())
 		switch c = g.queue[0].Completion; c.kind {
 		case returned:
 			g.awaitReturn()

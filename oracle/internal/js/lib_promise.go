@@ -54,6 +54,8 @@ func (m *Machine) constructPromise(args Args, newTarget *Object) *Object {
 	if c := m.Try(func() Value { return m.Call(executor, nil, resolve, reject) }); c.Threw() {
 		m.Note(step.ExecutorThrows)
 		m.Call(reject, nil, c.Value)
+	} else if c.Value != nil {
+		m.MarkOn(step.ExecutorResult, c.Value)
 	}
 	return &p.Object
 }

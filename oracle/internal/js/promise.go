@@ -235,6 +235,9 @@ func (p *Promise) run(r *reaction) {
 		p.m.settle(&r.next, outcome, step.AdoptionJob)
 	default:
 		p.m.Mark(step.Reaction, outcome.outcome())
+		if p.state == rejected && !r.next.unused {
+			p.m.Mark(step.Recover, 0)
+		}
 		p.m.handle(handler, p.result, &r.next)
 	}
 }

@@ -11,6 +11,8 @@ var (
 	Throw           = quiet("throw", p.Sync, "throw")
 	QueueJob        = quiet("queue-job", p.Promises, "queueing a microtask")
 	Job             = quiet("job", p.Promises, "running a microtask")
+	ExecutorResult  = quiet("executor-result", p.Promises, "an executor that returns something")
+	Recover         = quiet("recover", p.Promises, "a chain that goes on after a rejection handler")
 	Resolve         = quiet("resolve", p.Promises, "resolving a promise")
 	Then            = quiet("then", p.Promises, "then()")
 	EmptyThen       = quiet("empty-then", p.Promises, "then() with no handler")
@@ -28,6 +30,7 @@ var (
 	Yield           = quiet("yield", p.Generators, "yield")
 	GeneratorEnds   = quiet("async-generator-ends", p.AsyncGenerators, "the end of an async generator")
 	RequestsLeft    = quiet("requests-left", p.AsyncGenerators, "an async generator that ends with requests queued")
+	LateRequest     = quiet("request-after-end", p.AsyncGenerators, "a request that an async generator answers after its end")
 	ReturnAtYield   = quiet("return-at-yield", p.AsyncGenerators, "return() on an async generator that waits at a yield")
 	DelegateLeft    = quiet("delegate-left", p.Generators, "leaving yield* early")
 	NoSuchMethod    = quiet("delegate-lacks-method", p.Generators, "yield* over an iterator that lacks the method")
@@ -45,7 +48,7 @@ var (
 	HandlerProperty = quiet("handler-property", p.Events, "a handler such as onclick")
 	PreventDefault  = quiet("prevent-default", p.Events, "preventDefault()")
 	ScriptedClick   = quiet("scripted-click", p.Events, "click()")
-	DependentSignal = quiet("dependent-signal", p.Aborts, "AbortSignal.any()")
+	DependentSignal = quiet("dependent-signal", p.Aborts, "a signal that follows others, as those of AbortSignal.any() and fetch() do")
 )
 
 // Measures are quiet steps whose amount is a size, and not how often they were taken.

@@ -89,12 +89,12 @@ func (h *host) timeoutSignal(_ js.Value, args js.Args) js.Value {
 }
 
 func (h *host) anySignal(_ js.Value, args js.Args) js.Value {
-	h.Mark(step.DependentSignal, 0)
 	return h.dependentSignal(h.sequence(args.At(0))...).object
 }
 
 // dependentSignal is "create a dependent abort signal".
 func (h *host) dependentSignal(signals ...js.Value) *signal {
+	h.Mark(step.DependentSignal, 0)
 	result := h.newSignal()
 	var sources []*signal
 	for _, item := range signals {

@@ -193,10 +193,10 @@ func (q *inquiry) standsAlone(ctx context.Context) bool {
 	return false
 }
 
-// printsAsWrongly reports whether another run printed the same wrong line, however it ended.
-// What that line leads to may end a plain script, where a batch went on.
+// printsAsWrongly reports whether another run printed the same wrong output, however it ended.
+// What the fault leads to may end a plain script, where a batch went on.
 func (q *inquiry) printsAsWrongly(other *trial.Failure) bool {
-	return q.Violation.Legal < len(q.Trace.Lines) && slices.Equal(other.Trace.Lines, q.Trace.Lines)
+	return !slices.Equal(q.Trace.Lines, q.Violation.Expected) && slices.Equal(other.Trace.Lines, q.Trace.Lines)
 }
 
 // failing runs the subjects so many times each. For each it returns a run that shows the
@@ -225,6 +225,7 @@ func (q *inquiry) failing(ctx context.Context, subjects []*trial.Subject, times 
 func (q *inquiry) consider(f *trial.Failure, alike bool) *trial.Failure {
 	switch {
 	case q.guide.Explained != nil && q.guide.Explained(f):
+	case q.guide.Takes != nil && f.Subject != q.Subject && !q.guide.Takes(f.Facts): // it goes wrong sooner, by another fault
 	case alike:
 		return f
 	case f.Subject == q.Subject:

@@ -144,8 +144,8 @@ class MutationObserver {
 }
 
 const body = new Node('body');
-body.parentNode = Object.assign(window, { registrations: [] });
-Object.assign(globalThis, {
-  MutationObserver,
-  document: { body, defaultView: globalThis, createElement: (tag) => new Node(tag), createTextNode: (text) => new Node('', text) },
+body.parentNode = Object.assign(new Node('#document'), {
+  parentNode: Object.assign(window, { registrations: [] }),
+  body, defaultView: globalThis, createElement: (tag) => new Node(tag), createTextNode: (text) => new Node('', text),
 });
+Object.assign(globalThis, { MutationObserver, document: body.parentNode });

@@ -127,14 +127,16 @@ globalThis.__filename = '/program.js';
 
 function timersPhase(time) {
   const due = () => timers.length > 0 && timers[0].due <= time;
-  let next = null; // after a throw, the due timer of the same delay
+  let next = null; // Node goes on with the due timers of the same delay
   while (due()) {
     const timer = next || timers[0];
     let returned;
     fire(timer, (run) => { returned = guarded(run); });
     if (repeats(timer)) arm(timer, now());
-    next = returned || has('drain-after-timer-throws') ? null : timers.find((other) => other.delay === timer.delay && other.due <= time);
-    if (!next && !(has('node-timers-share-drain') && due())) drainQueues();
+    const sibling = () => timers.find((other) => other.delay === timer.delay && other.due <= time);
+    const skipsDrain = !returned && !has('drain-after-timer-throws') && sibling();
+    if (!skipsDrain && !(has('node-timers-share-drain') && due())) drainQueues();
+    next = sibling();
     if (has('timers-phase-goes-on')) {
       waitUntil(now() + 1);
       time = now();
