@@ -57,7 +57,7 @@ func (s *search) facts(path []choice, lines int) *Facts {
 	s.settings.Observer, s.settings.Marker = r.note, r.mark
 	s.follow(path)
 	if s.program.Strict || s.program.Setup.Module {
-		r.facts[step.StrictCode] = step.Taken
+		r.facts[step.StrictCode] |= step.Taken
 	}
 	return &r.facts
 }

@@ -28,6 +28,7 @@ func TestFacts(t *testing.T) {
 		`(async () => { await { then(f) { f(Promise.resolve()); } }; })()`:                    "await:of-thenable await:in-async-function thenable-answers:of-fulfilled -await:of-promise",
 		`Promise.reject().finally(() => 1).catch(() => {})`:                                   "finally:of-rejected finally-callback:after-reject finally-result:of-primitive -finally-callback:after-fulfil",
 		`setTimeout(() => queueMicrotask(() => clearTimeout(0)), 5)`:                          "clear-nothing:in-timer clear-nothing:in-microtask delay:from-4 -delay:from-8 -clear-nothing:in-script",
+		`(() => { 'use strict'; })()`:                                                         "strict-code",
 		`new Promise(() => 1); Promise.reject().catch(() => {});`:                             "executor-result:of-primitive -recover",
 		`const it = (async function* () {})(); it.throw().catch(() => {}).then(); it.next();`: "request-after-end recover -executor-result",
 		`for (let i = 0; i < 5; i++) { queueMicrotask(() => {}); continue; }`:                 "continue:from-4 queued-jobs:from-4 queue-job:while-jobs-wait -queued-jobs:from-8 -break",

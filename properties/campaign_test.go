@@ -117,6 +117,34 @@ func TestHangsThatAnAcceptedFaultExplainsAreNotAllWaitedOut(t *testing.T) {
 	}
 }
 
+// A onceInAProcess engine has a fault that only the first script of a batch to call finally() shows.
+type onceInAProcess struct {
+	runners.Runner
+	faulty runners.Runner
+}
+
+func (o onceInAProcess) Replay(ctx context.Context, script runners.Script) (program.Trace, error) {
+	return o.faulty.Replay(ctx, script)
+}
+
+func (o onceInAProcess) Run(ctx context.Context, batch []runners.Script) ([]program.Trace, error) {
+	traces, err := o.Runner.Run(ctx, batch)
+	first := slices.IndexFunc(batch, func(script runners.Script) bool { return strings.Contains(script.Source, ".finally(") })
+	if err == nil && first >= 0 {
+		traces[first], err = o.Replay(ctx, batch[first])
+	}
+	return traces, err
+}
+
+func TestAFaultThatShowsOnceInAProcessIsNoRace(t *testing.T) {
+	never := func(runners.Script) (program.Trace, bool) { return program.Trace{}, false }
+	runner := onceInAProcess{newScripted(t, "", never), newScripted(t, "Promise.prototype.finally = function () { return this; };", never)}
+	got := run(t, properties.Campaign{Programs: 200, Features: program.Promises, NoCorpus: true}, runner)
+	if len(got.Findings) == 0 || got.Findings[0].Repeats < got.Findings[0].Tries || !got.Findings[0].Standalone {
+		t.Errorf("got %+v", got.Findings)
+	}
+}
+
 func TestTestingNothingIsNoPass(t *testing.T) {
 	for name, e := range map[string]properties.Engine{
 		"none of these features": {Run: bareGoja("").Run, Features: program.Timeouts},

@@ -56,6 +56,7 @@ var mainOperations = slices.Concat(
 	parts(p.ForAwait, "(async () => { for await (const v of [$1]) console.log(#, v); })()"+shown),
 	parts(p.AsyncGenerators,
 		"(async function* () { yield $1; })().next()"+shown,
+		"(async function* () { return $1; })().next()"+shown,
 		"(async function* () { try { return $1; } catch (e) { console.log(#); } })().next()"+shown,
 		"(async function* () {})().return($1)"+shown),
 )
@@ -147,7 +148,9 @@ func iterations() []part {
 
 // bareOperations have no rival, so a fault in the order of all jobs does not hide what is wrong with them.
 func bareOperations() []part {
-	return slices.Concat(cross(slices.Concat(mainOperations, otherOperations), plainOperands), plainOperations)
+	strictScript := []part{piece(p.Strict, "$1", "'use strict';")}
+	return slices.Concat(cross(slices.Concat(mainOperations, otherOperations), plainOperands), plainOperations,
+		cross(strictScript, cross(mainOperations, plainOperands)))
 }
 
 func ruledOperations() []part {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/loopcheck/loopcheck/oracle/internal/step"
 	"github.com/loopcheck/loopcheck/program"
 )
 
@@ -168,6 +169,9 @@ func (m *Machine) newCall(f *closure, this Value) *scope {
 	a := &call.activation
 	call.scope = scope{parent: f.scope, vars: call.room[:0], activation: a}
 	a.callee, a.strict, a.owner, a.this = f, f.strict, a, this
+	if f.code.Strict {
+		m.Mark(step.StrictCode, 0)
+	}
 	switch {
 	case f.code.Arrow:
 		a.owner = f.scope.owner

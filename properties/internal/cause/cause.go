@@ -89,7 +89,8 @@ const (
 	keptPower, newPower = 0.65, 0.33
 	// It must also be taken by keptFailures of the cause's failures, or it only bridges two faults.
 	keptFailures = 0.6
-	// Below weakPower a failure's own trigger counts for little. A trigger is rare if at most rareShare of the passing programs take it.
+	// Below weakPower a failure's own trigger counts for little, unless others take it too and a shared one has not half its power.
+	// A trigger is rare if at most rareShare of the passing programs take it.
 	weakPower, rareShare = 0.45, 0.1
 	// A cause gets up to mostTriggers narrow triggers, before it gets a weak one in their place.
 	mostTriggers = 3
@@ -146,7 +147,8 @@ func (e *Evidence) widen(c *Cause, n uint, own guess) (guess, bool) {
 	}
 	// Little speaks for a fault of its own, so it is enough to share a rare step of the trigger.
 	both = e.likeliest(shared, failing, c.steps()...)
-	return both, e.covers(both.Trigger, c) && own.power < weakPower && both.passed <= rareShare*float64(e.passing.Count())
+	weak := own.power < weakPower && (own.failed == 1 || 2*both.power >= own.power)
+	return both, weak && e.covers(both.Trigger, c) && both.passed <= rareShare*float64(e.passing.Count())
 }
 
 func (e *Evidence) covers(wider Trigger, c *Cause) bool {

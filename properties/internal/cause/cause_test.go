@@ -74,6 +74,9 @@ func TestEvidencePicksTheTrigger(t *testing.T) {
 			[]group{{30, "finally"}, {10, "race"}}, nil, []string{"finally", "race"}},
 		"two faults of one step stay apart": {
 			[]group{{30, "await:of-thenable"}, {20, "await:of-rejected"}}, []group{{300, "await:of-primitive"}}, []string{"await:of-thenable", "await:of-rejected"}},
+		"a rare fault is not swallowed by one that shares a step": {
+			[]group{{8, "module queue-tick"}, {3, "queue-tick:in-microtask"}}, []group{{2, "queue-tick:in-microtask"}, {90, "queue-tick"}, {10, "module"}},
+			[]string{"queue-tick module", "queue-tick:in-microtask"}},
 		"two forms of one fault are joined": {
 			[]group{{30, "finally:of-fulfilled"}, {3, "finally:of-rejected"}}, []group{{8, "finally:of-pending"}}, []string{"finally"}},
 		"a step that a few of each take does not join two faults": {

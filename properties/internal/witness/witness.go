@@ -98,6 +98,7 @@ func (q *inquiry) result(ctx context.Context) (Witness, error) {
 func Measure(ctx context.Context, bench *trial.Bench, f *trial.Failure) (Witness, error) {
 	q := &inquiry{Witness: AsSeen(f), bench: bench}
 	q.reproduce(ctx)
+	q.preferFresh(ctx)
 	q.Origin.Race = q.Race()
 	q.Standalone = q.Repeats > 0 && q.standsAlone(ctx)
 	return q.result(ctx)
@@ -113,7 +114,8 @@ func (q *inquiry) find(ctx context.Context) {
 	defer cancel()
 	q.reduce(shrinking)
 	q.confirm(ctx)
-	if q.Repeats > 0 && q.Race() && (!whole.Race() || q.Repeats < q.Tries/3) { // each candidate needs more runs than it got
+	if q.seldom() || q.Repeats > 0 && q.Race() && !whole.Race() { // each candidate needs more runs than it got
+		q.preferFresh(ctx)
 		q.reduce(shrinking)
 		q.confirm(ctx)
 	}
@@ -153,6 +155,22 @@ func (q *inquiry) reproduce(ctx context.Context) {
 		q.Tries += measuringRuns
 	}
 	q.Needs = q.Facts
+}
+
+func (q *inquiry) seldom() bool { return q.Repeats > 0 && q.Repeats < q.Tries/3 }
+
+// preferFresh turns to fresh engines if a failure that is seldom in a batch always shows there.
+// A fault that shows only once in a process would else pass for a race.
+func (q *inquiry) preferFresh(ctx context.Context) {
+	if !q.seldom() || q.way == trial.Fresh {
+		return
+	}
+	fresh := *q
+	fresh.way = trial.Fresh
+	fresh.measure(ctx, measuringRuns)
+	if !fresh.Race() {
+		*q = fresh
+	}
 }
 
 // confirm measures the final program without haste.
