@@ -55,9 +55,9 @@ func (e *Evidence) Open(n uint) *Cause {
 	return c
 }
 
-// Reopen returns a cause that was found in an earlier run, given the facts of its witness.
-func (e *Evidence) Reopen(triggers []Trigger, witness *oracle.Facts) *Cause {
-	c := &Cause{Triggers: triggers, shared: witness}
+// Reopen returns a cause that was found in an earlier run, given the facts and the effects of its witness.
+func (e *Evidence) Reopen(triggers []Trigger, witness *oracle.Facts, effects Effect) *Cause {
+	c := &Cause{Triggers: triggers, shared: witness, effects: effects}
 	e.Account(c)
 	c.power = power(tally{1, 0}, e.count(nil, &c.failures))
 	for _, t := range triggers {
@@ -85,7 +85,7 @@ func (e *Evidence) extend(c *Cause, wider Trigger) {
 // No evidence proves that two failures are one fault. These thresholds trade a fault that is reported
 // twice against two that are reported as one, and docs/detection.md measures both.
 const (
-	// A wider trigger must keep keptPower of the cause's, and where it is new have newPower of the failure's own best.
+	// A wider trigger must keep keptPower of the stronger one's, and where it is new have newPower of the failure's own best.
 	keptPower, newPower = 0.65, 0.33
 	// It must also be taken by keptFailures of the cause's failures, or it only bridges two faults.
 	keptFailures = 0.6
@@ -142,10 +142,13 @@ func (e *Evidence) widen(c *Cause, n uint, own guess) (guess, bool) {
 	alike := e.unexplainedWith(c.effects | e.effects[n])
 	shared, failing := c.shared.Shared(e.facts[n]), c.failures.Union(alike)
 	both := e.likeliest(shared, failing)
-	if e.covers(both.Trigger, c) && both.power >= keptPower*c.power && e.powerBeyond(c, both.Trigger, alike) >= newPower*own.power {
+	if e.covers(both.Trigger, c) && both.power >= keptPower*max(c.power, own.power) && e.powerBeyond(c, both.Trigger, alike) >= newPower*own.power {
 		return both, true
 	}
-	// Little speaks for a fault of its own, so it is enough to share a rare step of the trigger.
+	if c.effects&e.effects[n] == 0 {
+		return guess{}, false
+	}
+	// If little speaks for a fault of its own, it is enough to share a rare step of the trigger.
 	both = e.likeliest(shared, failing, c.steps()...)
 	weak := own.power < weakPower && (own.failed == 1 || 2*both.power >= own.power)
 	return both, weak && e.covers(both.Trigger, c) && both.passed <= rareShare*float64(e.passing.Count())

@@ -138,6 +138,21 @@ func TestALoneFailureDoesNotWeakenATrigger(t *testing.T) {
 	}
 }
 
+func TestALoneFailureWithAnotherEffectStaysApart(t *testing.T) {
+	var e cause.Evidence
+	for i := range 1000 {
+		e.Pass(facts(t, map[bool]string{true: "await"}[i < 90]))
+	}
+	var n uint
+	for range 20 {
+		n = e.Fail(facts(t, "await:of-thenable"), cause.Reorders)
+	}
+	c := e.Open(n)
+	if e.JoinLone(e.Fail(facts(t, "await species"), cause.Alters), c) != nil {
+		t.Errorf("the triggers are %q", c.Triggers)
+	}
+}
+
 func TestATriggerReadsBack(t *testing.T) {
 	const text = "await:of-thenable queued-jobs:from-64 finally"
 	trigger, err := cause.ParseTrigger(text)

@@ -158,6 +158,14 @@ func effect(o trial.Outcome) cause.Effect {
 	return cause.Alters
 }
 
+// effects allows for any, if the witness has not been seen to fail.
+func (f *fault) effects() cause.Effect {
+	if f.witness.Failure == nil {
+		return cause.Reorders | cause.Alters | cause.Crashes
+	}
+	return effect(f.witness.Outcome)
+}
+
 // weigh turns the wanted answers into evidence.
 func (x *Examiner) weigh(ctx context.Context, wanted func(*trial.Subject) bool) {
 	ctx = context.WithoutCancel(ctx)
@@ -194,7 +202,7 @@ func (x *Examiner) weigh(ctx context.Context, wanted func(*trial.Subject) bool) 
 		switch {
 		case found.cause == nil:
 		case found.entry != nil:
-			found.cause = x.evidence.Reopen(found.cause.Triggers, found.witness.Needs)
+			found.cause = x.evidence.Reopen(found.cause.Triggers, found.witness.Needs, found.effects())
 		default:
 			x.evidence.Account(found.cause)
 			x.evidence.Gather(found.cause, x.written(found.crashes))

@@ -202,8 +202,8 @@ func (q *inquiry) standsAlone(ctx context.Context) bool {
 	}
 	alone, misses := *q, q.Tries-q.Repeats
 	alone.way, alone.instead = trial.Fresh, nil
-	for range 1 + min(misses, 3) {
-		alone.measure(ctx, 1+min(misses, FreshRuns-1))
+	for round := range 2 + min(misses, 2) { // what always fails in a batch may still race when it is alone
+		alone.measure(ctx, min(1+misses+round*FreshRuns, FreshRuns))
 		if alone.Repeats > 0 || alone.instead != nil && q.printsAsWrongly(alone.instead) {
 			return true
 		}
