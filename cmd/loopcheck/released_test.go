@@ -19,10 +19,10 @@ import (
 
 const released = "testdata/released/"
 
-// releasedFiles returns the contents of so many samples, by path.
-func releasedFiles(t *testing.T, pattern string, count int) map[string][]byte {
+// sampleFiles returns the contents of so many samples, by path.
+func sampleFiles(t *testing.T, pattern string, count int) map[string][]byte {
 	t.Helper()
-	paths, err := filepath.Glob(released + pattern)
+	paths, err := filepath.Glob(pattern)
 	if err != nil || len(paths) != count {
 		t.Fatalf("%s: got %q, %v", pattern, paths, err)
 	}
@@ -66,7 +66,7 @@ func loadWhole(t *testing.T, path string, stored []byte, into result.Record) {
 
 func TestReleasedResultsOpenWhole(t *testing.T) {
 	for _, pattern := range []string{"json/*", "results/*"} {
-		for path, stored := range releasedFiles(t, pattern, 3) {
+		for path, stored := range sampleFiles(t, released+pattern, 3) {
 			loadWhole(t, path, stored, &result.Run{})
 		}
 	}
@@ -81,7 +81,7 @@ func TestReleasedResultsOpenWhole(t *testing.T) {
 }
 
 func TestReleasedHistoryOpensWhole(t *testing.T) {
-	for path, stored := range releasedFiles(t, "history/*", 3) {
+	for path, stored := range sampleFiles(t, released+"history/*", 3) {
 		loadWhole(t, path, stored, &history.Night{})
 	}
 	dir := t.TempDir()
@@ -108,7 +108,7 @@ func TestReleasedHistoryOpensWhole(t *testing.T) {
 
 func TestReleasedKnownFilesOpenWhole(t *testing.T) {
 	heading := regexp.MustCompile(`(?m)^-- (\S+): (\S+) --$`)
-	for path, stored := range releasedFiles(t, "known/*", 3) {
+	for path, stored := range sampleFiles(t, released+"known/*", 3) {
 		copied := filepath.Join(t.TempDir(), "known.txt")
 		if err := os.WriteFile(copied, stored, 0o666); err != nil {
 			t.Fatal(err)
@@ -135,7 +135,7 @@ func TestReleasedKnownFilesOpenWhole(t *testing.T) {
 }
 
 func TestReleasedPuzzlesOpenWhole(t *testing.T) {
-	for path, stored := range releasedFiles(t, "puzzles/*", 2) {
+	for path, stored := range sampleFiles(t, released+"puzzles/*", 2) {
 		p, err := corpus.Read(path, bytes.NewReader(stored))
 		if err != nil {
 			t.Fatal(err)

@@ -96,6 +96,18 @@ func TestStoredFormatsStayReadable(t *testing.T) {
 	}
 }
 
+func TestFormatTwoOpensWhole(t *testing.T) {
+	for pattern, into := range map[string]result.Record{"2/results/*": &result.Run{}, "2/history/*": &history.Night{}} {
+		for path, stored := range sampleFiles(t, samples+pattern, 1) {
+			loadWhole(t, path, stored, into)
+		}
+	}
+	said, err := checkLate("--programs", "60", "--known", samples+"2/known.txt").CombinedOutput()
+	if err != nil || !strings.Contains(string(said), lateID) {
+		t.Errorf("%v: %s", err, said)
+	}
+}
+
 func TestAFindingOfFormatOneIsNoNewsUnderItsNewName(t *testing.T) {
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS(samples)); err != nil {
