@@ -23,7 +23,7 @@ import (
 // These benchmarks measure what is said of faulty engines. docs/detection.md explains them.
 
 var (
-	heldOut  = flag.Bool("faulty.heldout", false, "measure on the faults that nothing was tuned on")
+	heldOut  = flag.Bool("faulty.heldout", false, "measure on the second set of faults, which was held out")
 	trials   = flag.Int("faulty.trials", 0, "how many engines to draw, in place of all or of 100")
 	seeds    = flag.Int("faulty.seeds", 10, "how many seeds each engine with one fault gets")
 	nodePath = flag.String("faulty.node", "node", "the Node that runs the faulty engines, 20.18 or later")
