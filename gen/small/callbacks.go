@@ -57,6 +57,7 @@ func callbacks() []part {
 		cross(parts(0, "$1\n$2"), cross(basicSchedulers, cross(parts(0, log+" $1"), basic)), basic),
 		cross(basicSchedulers, cross(parts(0, "$1 $2 "+log), basic, basic)),
 		cross(slowSchedulers, cross(parts(0, "$1 $2"), basic[2:3], basic[4:])),
+		cross(patches[:1], slices.Concat(basic[1:], cross(otherSchedulers[6:], prints), slow[2:])),
 		arguments(),
 	)
 }
@@ -124,7 +125,7 @@ func failures(host p.Host) []part {
 	listens := onRejection.fill(text(""))
 	const lone = "const lone = Promise.reject(1);"
 	return slices.Concat(throws, []part{repeating.fill(onError)},
-		cross(parts(0, "$1\nPromise.reject(1);\nPromise.reject(2);\n$2"), []part{listens}, job),
+		cross(parts(0, "$1\nPromise.reject(1);\nPromise.reject(2);\n$2"), []part{listens, onRejection.fill(job[0])}, job),
 		cross(parts(0, "$1\n$2\n$3\n"+lone), []part{listens}, []part{onHandled}, cross(basicSchedulers, parts(0, "lone.catch(() => console.log(#));"))),
 		cross(parts(0, "$1\n$2\n"+lone), cross([]part{onRejection}, slices.Concat(job, []part{handle}, cross(basicSchedulers[2:3], []part{handle}))), []part{onHandled}),
 		cross(parts(p.Modules, "// loopcheck: module\n$1\n$2"), job, cross(slices.Concat(basicSchedulers[1:2], basicSchedulers[3:4]), prints)),

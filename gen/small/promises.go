@@ -31,6 +31,7 @@ var oddOperands = slices.Concat(parts(p.OddThenables,
 	"({ get then() { console.log(#); return resolve => resolve(1); } })",
 	"({ get then() { throw 1; } })",
 	"({ then: 1 })",
+	"({ constructor: Promise, then(resolve) { console.log(#); resolve(1); } })",
 	"Object.assign(() => {}, { then(resolve) { resolve(1); } })",
 	"Object.assign(Promise.resolve(1), { then(resolve) { console.log(#); resolve(2); } })",
 	"Object.assign(Promise.resolve(1), { constructor: undefined })",
@@ -113,10 +114,11 @@ var plainOperations = slices.Concat(
 	cross(parts(p.Combinators|p.Generators, "Promise.$1((function* () { yield 1; $2 })())"+shown), parts(0, "all", "race"), parts(0, "", "throw 2;")),
 	cross([]part{piece(p.Subclasses, "$1"+shown, subclass)}, slices.Concat(
 		parts(0, "Sub.resolve(1).then(v => v)", "Sub.reject(1).catch(e => e)", "Sub.resolve(1).finally(() => {})"),
-		parts(p.Combinators, "Sub.all([Promise.resolve(1)])", "Sub.race([1])"))),
+		parts(p.Combinators, "Sub.all([Promise.resolve(1)])", "Sub.allSettled([Promise.resolve(1)])", "Sub.any([Promise.resolve(1)])", "Sub.race([1])"))),
+	cross(parts(p.OddThenables, "Object.assign(Promise.resolve(1), { constructor: undefined }).$1(() => {})"+shown), parts(0, "then", "finally")),
 	cross(patches, slices.Concat(parts(0, "Promise.resolve(1).catch(() => {});", "Promise.resolve(1).finally(() => {});", "new Promise(resolve => resolve(Promise.resolve(1)));"),
 		parts(p.Async, "(async () => await 1)();"), parts(p.Combinators, "Promise.all([1]);", "Promise.race([1]);"))),
-	iterations(),
+	iterations(), brokenIterations(),
 )
 
 var patches = parts(p.Patches,
@@ -144,6 +146,17 @@ func iterations() []part {
 		cross(parts(p.Generators, "const it = (function* () { try { $1; } finally { console.log(#); } })();\nit.next();\ntry { console.log(#, it.$2(2)); } catch (e) { console.log(#, e); }"),
 			slices.Concat(parts(0, "yield 1"), cross(parts(0, "yield* $1"), syncs)), requests),
 	)
+}
+
+// brokenIterations has each method of an iterator fail, for each thing that iterates.
+func brokenIterations() []part {
+	iterables := cross(parts(0, "{ [Symbol.$1]: () => ({ left: 1, next() { $2 }, return() { console.log(#); $3 } }) }"),
+		parts(0, "iterator", "asyncIterator"),
+		slices.Concat(parts(0, "throw 1;"), cross(parts(0, "return { value: $1, done: !this.left-- };"), plainOperands[2:3])),
+		parts(0, "return {};", "throw 2;"))
+	return cross(slices.Concat(
+		parts(p.ForAwait, "(async () => { for await (const v of $1) break; })()"+shown),
+		parts(p.AsyncGenerators, "(async function* () { yield* $1; })().next()"+shown)), iterables)
 }
 
 // bareOperations have no rival, so a fault in the order of all jobs does not hide what is wrong with them.
