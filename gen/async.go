@@ -37,6 +37,7 @@ func (b *builder) spawn(e env) []stmt {
 }
 
 func (b *builder) await(e env) []stmt {
+	defer b.span()()
 	awaiting := func(e env) []stmt {
 		operand := b.awaited(e)
 		switch n := b.below(20); {

@@ -4,7 +4,7 @@ import p "github.com/loopcheck/loopcheck/program"
 
 // A builder writes one program.
 type builder struct {
-	draw func() uint64
+	choices
 	host p.Host
 	// features is this program's part of them, and focus the one that it leans on.
 	features, focus p.Features
@@ -23,25 +23,43 @@ type builder struct {
 	shared
 }
 
-func build(host p.Host, features p.Features, draw func() uint64) *p.Program {
-	b := &builder{draw: draw, host: host}
-	b.swarm(features)
-	b.taste = draw()
+// mostStatements bounds the top level.
+const mostStatements = 64
+
+func build(host p.Host, features p.Features, source choices) *p.Program {
+	b := &builder{choices: source, host: host}
+	b.swarm(Needed(features) & host.Features())
+	b.chooseTraits()
+	b.listenForErrors()
+	b.patch()
+	top, body := b.firstWords()
+	written := 0
+	b.list(mostStatements, func() bool { return b.budget > 0 && written < mostStatements }, func() {
+		b.budget = b.room(b.budget)
+		body = append(body, b.statement(top)...)
+		written++
+	})
+	b.budget = min(b.budget, 0)
+	body = append(body, b.lastWords(top)...)
+	return &p.Program{Setup: b.setup, Strict: b.has(p.Strict), Body: append(b.prologue, body...)}
+}
+
+func (b *builder) chooseTraits() {
+	defer b.span()()
+	b.taste = b.draw()
 	b.usualDelay, b.oddDelays = oneOf(b, 0, 0, 0, 1, 1, 2, 5), oneOf(b, 3, 3, 3, 3, 3, 45)
 	b.budget = oneOf(b, 6, 12, 16, 20, 20, 24, 24, 28, 32, 48)
 	b.setup.Module = b.has(p.Modules)
-	b.listenForErrors()
-	b.patch()
-	top := env{times: 1, async: b.setup.Module && b.has(p.Async) && b.chance(30)}
-	var body []stmt
+}
+
+// firstWords returns the env of the top level, and often a ruler to begin it with.
+func (b *builder) firstWords() (top env, first []stmt) {
+	defer b.span()()
+	top = env{times: 1, async: b.setup.Module && b.has(p.Async) && b.chance(30)}
 	if b.chance(60) {
-		body = b.ruler(top)
+		first = b.ruler(top)
 	}
-	for rounds := 0; b.budget > 0 && rounds < 64; rounds++ {
-		body = append(body, b.statement(top)...)
-	}
-	body = append(body, b.lastWords(top)...)
-	return &p.Program{Setup: b.setup, Strict: b.has(p.Strict), Body: append(b.prologue, body...)}
+	return top, first
 }
 
 // has reports whether the program may use all of the given features.
@@ -51,6 +69,21 @@ func (b *builder) below(n int) int { return int(b.draw() % uint64(n)) }
 
 // chance is false for the simplest draw.
 func (b *builder) chance(percent int) bool { return b.below(100) >= 100-percent }
+
+// upTo calls write n times, unless the source leaves some out.
+func (b *builder) upTo(n int, write func()) {
+	b.list(n, func() bool { return n > 0 }, func() {
+		defer b.span()()
+		write()
+		n--
+	})
+}
+
+// apart is a chance that can be turned off by itself.
+func (b *builder) apart(percent int) bool {
+	defer b.span()()
+	return b.chance(percent)
+}
 
 func oneOf[T any](b *builder, options ...T) T { return options[b.below(len(options))] }
 
@@ -72,21 +105,12 @@ func pick[T any](b *builder, table []production[T]) func(*builder, env) T {
 		liking := [...]int{4, 4, 1, 10}[b.taste>>(2*i%64)&3] // two bits of taste for each row
 		return row.weight * liking * b.emphasis(row.needs)
 	}
-	total := 0
-	for i := range table {
-		total += weight(i)
-	}
-	i := 0
-	for rest := b.below(max(total, 1)); i < len(table)-1; i++ {
-		if rest -= weight(i); rest < 0 {
-			break
-		}
-	}
-	return table[i].make
+	return table[b.weighted(len(table), weight)].make
 }
 
 // lastWords ends the program's first task.
 func (b *builder) lastWords(e env) (last []stmt) {
+	defer b.span()()
 	for _, d := range b.deferreds {
 		last = append(last, b.later(b.settle(e, d))...)
 	}
@@ -94,7 +118,8 @@ func (b *builder) lastWords(e env) (last []stmt) {
 	for _, s := range b.epilogue {
 		last = append(last, b.later(s)...)
 	}
-	if last = append(last, b.log()); b.has(p.Errors) && !b.setup.Module && b.chance(15) {
+	b.upTo(1, func() { last = append(last, b.log()) })
+	if b.has(p.Errors) && !b.setup.Module && b.chance(15) {
 		last = append(last, throw(b.reason()))
 	}
 	return last

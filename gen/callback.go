@@ -14,6 +14,7 @@ func (b *builder) callback(e env, params ...string) *p.Function {
 
 // reacting returns a callback that prints the given values, and goes on to do more.
 func (b *builder) reacting(inner env, params []string, printed ...expr) *p.Function {
+	defer b.span()()
 	first := append(block(b.log(printed...)), b.echo(35)...)
 	if b.budget > 0 && b.chance(20) { // what is first depends on the kind of callback that asks
 		first = append(first, b.rivals(inner)...)

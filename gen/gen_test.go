@@ -55,11 +55,14 @@ func TestPrintThenParseIsTheIdentity(t *testing.T) {
 func TestProgramsEndAndLeaveNothingUncaught(t *testing.T) {
 	for _, host := range hosts {
 		for _, features := range []program.Features{program.Core, host.Features() &^ (program.Errors | program.Rejections), host.Features()} {
-			for i := range 800 {
-				p := gen.Nth(1, i, host, features)
-				predicted, err := oracle.Predict(p, host)
-				if err != nil || predicted.Uncaught() && !features.Has(program.Errors) {
-					t.Fatalf("%v, uncaught %v\n%v", err, predicted.Uncaught(), p)
+			for i := range 600 {
+				for _, p := range []*program.Program{
+					gen.Nth(1, i, host, features), gen.NewTape(uint64(i)).Program(host, features), gen.Programs(host, features).Example(i),
+				} {
+					predicted, err := oracle.Predict(p, host)
+					if err != nil || predicted.Uncaught() && !features.Has(program.Errors) {
+						t.Fatalf("%v, uncaught %v\n%v", err, predicted.Uncaught(), p)
+					}
 				}
 			}
 		}

@@ -4,6 +4,7 @@ import p "github.com/loopcheck/loopcheck/program"
 
 // generator returns a generator function. Anything in it may throw.
 func (b *builder) generator(e env, isAsync bool) *p.Function {
+	defer b.span()()
 	inner := e.inFunction().failing(true)
 	inner.depth = min(inner.depth, maxDepth-1)
 	inner.yields, inner.async, inner.adopts = true, isAsync, isAsync
@@ -12,9 +13,7 @@ func (b *builder) generator(e env, isAsync bool) *p.Function {
 		body = block(b.log())
 	}
 	steps := func(e env) (steps []stmt) {
-		for range oneOf(b, 1, 1, 2, 2, 0) {
-			steps = append(steps, b.yield(e)...)
-		}
+		b.upTo(oneOf(b, 1, 1, 2, 2, 0), func() { steps = append(steps, b.yield(e)...) })
 		return b.ended(e, 35, b.body(e, 1, steps...))
 	}
 	if b.chance(50) {
@@ -29,6 +28,7 @@ func (b *builder) generator(e env, isAsync bool) *p.Function {
 }
 
 func (b *builder) yield(e env) []stmt {
+	defer b.span()()
 	yield := &p.Yield{}
 	switch b.budget--; {
 	case b.budget > 0 && b.chance(22):
@@ -87,10 +87,10 @@ func (b *builder) driveGenerator(e env) []stmt {
 	}
 	it := b.iterator(false)
 	return b.caught(e, func(e env) (body []stmt) {
-		for range 1 + b.below(3) {
+		b.upTo(1+b.below(3), func() {
 			name, argument := b.request(e, false)
 			body = append(body, &p.Block{Body: block(constant("r", method(id(it), name, argument)), b.logResult())})
-		}
+		})
 		return body
 	})
 }
@@ -98,7 +98,7 @@ func (b *builder) driveGenerator(e env) []stmt {
 func (b *builder) driveAsyncGenerator(e env) (body []stmt) {
 	it := b.iterator(true)
 	e.async, e.yields = false, false
-	for range oneOf(b, 1, 2, 2, 3, 4) {
+	b.upTo(oneOf(b, 1, 2, 2, 3, 4), func() {
 		name, argument := b.request(e, true)
 		answered := b.body(e.inFunction().deeper().failing(false), oneOf(b, 0, 0, 1), b.logResult())
 		request := do(method(method(id(it), name, argument), "then", arrow(names("r"), answered...), b.logger("e")))
@@ -107,6 +107,6 @@ func (b *builder) driveAsyncGenerator(e env) (body []stmt) {
 		} else {
 			body = append(body, request)
 		}
-	}
+	})
 	return body
 }

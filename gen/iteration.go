@@ -4,6 +4,7 @@ import p "github.com/loopcheck/loopcheck/program"
 
 // iterable returns something to loop over. Doing so may throw.
 func (b *builder) iterable(e env, isAsync bool) expr {
+	defer b.span()()
 	switch n := b.below(10); {
 	case b.budget <= 0:
 	case n >= 6 && isAsync && b.has(p.AsyncGenerators):

@@ -4,6 +4,7 @@ import p "github.com/loopcheck/loopcheck/program"
 
 // thenable returns an object with a then method, which may misbehave.
 func (b *builder) thenable(e env) expr {
+	defer b.span()()
 	inner, odd := e.inFunction(), b.has(p.OddThenables)
 	inner.returns = false
 	var body []stmt
@@ -61,6 +62,7 @@ func (b *builder) oddPromise(e env) expr {
 
 // class returns the name of a constructor of promises.
 func (b *builder) class() string {
+	defer b.span()()
 	if !b.has(p.Subclasses) || !b.chance(40) {
 		return "Promise"
 	}
@@ -83,6 +85,7 @@ func (b *builder) class() string {
 
 // patch replaces a builtin that the promise machinery looks up.
 func (b *builder) patch() {
+	defer b.span()()
 	if !b.has(p.Patches) {
 		return
 	}

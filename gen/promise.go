@@ -34,6 +34,7 @@ func resolved(value ...expr) expr { return method(id("Promise"), "resolve", valu
 // promise returns one that may be rejected if e fails. The caller must then give it a
 // handler before the checkpoint ends.
 func (b *builder) promise(e env) expr {
+	defer b.span()()
 	if b.full(e) {
 		return b.settled(e)
 	}
@@ -42,6 +43,7 @@ func (b *builder) promise(e env) expr {
 
 // operand returns something to resolve with or to await.
 func (b *builder) operand(e env) expr {
+	defer b.span()()
 	switch n := b.below(10); {
 	case n >= 8 && b.has(p.Thenables):
 		return b.thenable(e.deeper())
@@ -74,6 +76,7 @@ func (b *builder) settled(e env) expr {
 // settling returns the statements with which an executor or a thenable settles its
 // promise. In again percent of the cases they try to do so twice.
 func (b *builder) settling(e env, again int) []stmt {
+	defer b.span()()
 	settle := func(operand func(env) expr) stmt {
 		if e.fails && b.chance(35) {
 			return do(global("reject", b.reason()))
@@ -130,6 +133,7 @@ func (b *builder) sleep(e env) expr {
 
 // handler returns a callback for then, catch or finally.
 func (b *builder) handler(e env, params ...string) expr {
+	defer b.span()()
 	inner := e.inFunction(params...)
 	inner.adopts = true
 	first := b.log(ids(params)...)
@@ -167,6 +171,7 @@ func (b *builder) link(e env) expr {
 
 // observed ends a promise with handlers that print its outcome.
 func (b *builder) observed(e env, promise func(env) expr) expr {
+	defer b.span()()
 	safe := e.failing(false)
 	switch n := b.below(10); {
 	case n < 4:

@@ -80,6 +80,7 @@ func (b *builder) scheduleShared(e env) (body []stmt) {
 // echo sometimes leaves a line to be printed later, which shows where the checkpoints
 // are. It mostly chooses a job.
 func (b *builder) echo(percent int) []stmt {
+	defer b.span()()
 	if !b.chance(percent) {
 		return nil
 	}
@@ -103,6 +104,7 @@ func (b *builder) rivals(env) (body []stmt) {
 
 // later has the statements run now, or from some callback.
 func (b *builder) later(statements ...stmt) []stmt {
+	defer b.span()()
 	for b.chance(55) && len(statements) < 3 {
 		statements = just(b.scheduler().schedule(b, arrow(nil, slices.Concat(block(b.log()), statements)...)))
 		if b.chance(70) {

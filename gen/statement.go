@@ -47,6 +47,7 @@ func init() {
 }
 
 func (b *builder) statement(e env) []stmt {
+	defer b.span()()
 	switch {
 	case e.yields && b.chance(45):
 		return b.yield(e)
@@ -60,7 +61,7 @@ func (b *builder) statement(e env) []stmt {
 	if made == nil {
 		return b.print(e)
 	}
-	for b.budget > 0 && b.chance(25) { // things of one kind compete for one queue
+	for b.budget > 0 && b.apart(25) { // things of one kind compete for one queue
 		made = append(made, write(b, e)...)
 	}
 	return made
@@ -68,14 +69,17 @@ func (b *builder) statement(e env) []stmt {
 
 // body returns up to most statements, after the given ones.
 func (b *builder) body(e env, most int, first ...stmt) []stmt {
-	for n := b.below(most + 1); n > 0 && b.budget > 0; n-- {
+	n := b.below(most + 1)
+	b.list(most, func() bool { return n > 0 && b.budget > 0 }, func() {
 		first = append(first, b.statement(e)...)
-	}
+		n--
+	})
 	return first
 }
 
 // ended sometimes adds a statement that leaves the block.
 func (b *builder) ended(e env, percent int, body []stmt) []stmt {
+	defer b.span()()
 	if !b.chance(percent) {
 		return body
 	}

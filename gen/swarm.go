@@ -51,15 +51,21 @@ func share(feature p.Features) int {
 	return 70
 }
 
+func (b *builder) turnsOn(feature p.Features) bool {
+	defer b.span()()
+	return b.below(1000) >= 1000-share(feature)
+}
+
 // swarm gives the program a part of the features, so that the rest do not crowd them out.
 func (b *builder) swarm(allowed p.Features) {
 	weight := func(feature p.Features) int { return min(share(feature), 150) }
 	total := 0
 	for feature := range allowed.Each() {
-		if total += weight(feature); b.below(1000) >= 1000-share(feature) {
+		if total += weight(feature); b.turnsOn(feature) {
 			b.features |= feature
 		}
 	}
+	defer b.span()()
 	rest := b.below(total)
 	for feature := range allowed.Each() {
 		if b.focus, rest = feature, rest-weight(feature); rest < 0 {

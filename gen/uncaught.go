@@ -4,6 +4,7 @@ import p "github.com/loopcheck/loopcheck/program"
 
 // listenForErrors starts the program with listeners for what it will leave uncaught.
 func (b *builder) listenForErrors() {
+	defer b.span()()
 	listen := func(event string, params []string, body ...stmt) {
 		if b.host == p.Node {
 			b.hoist(do(method(id("process"), "on", str(event), arrow(params, body...))))

@@ -42,6 +42,7 @@ func (b *builder) logger(param string) expr { return arrow(names(param), b.log(i
 
 // value returns something plain to print or to pass on.
 func (b *builder) value(e env) expr {
+	defer b.span()()
 	switch n := b.below(10); {
 	case n >= 6 && len(e.values) > 0:
 		return id(e.values[len(e.values)-1-b.below(min(2, len(e.values)))])
