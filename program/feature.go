@@ -3,6 +3,7 @@ package program
 import (
 	"fmt"
 	"iter"
+	"math/bits"
 	"maps"
 	"slices"
 	"strings"
@@ -127,6 +128,9 @@ var featureGroups = map[string]Features{
 
 // Has reports whether f holds at least one of the given features.
 func (f Features) Has(some Features) bool { return f&some != 0 }
+
+// Latest returns the most particular of the features, or Sync if there are none.
+func (f Features) Latest() Features { return 1 << (bits.Len64(uint64(f|Sync)) - 1) }
 
 // Each yields the single features in f.
 func (f Features) Each() iter.Seq[Features] { return members(f) }

@@ -130,8 +130,10 @@ func (o onceInAProcess) Replay(ctx context.Context, script runners.Script) (prog
 func (o onceInAProcess) Run(ctx context.Context, batch []runners.Script) ([]program.Trace, error) {
 	traces, err := o.Runner.Run(ctx, batch)
 	first := slices.IndexFunc(batch, func(script runners.Script) bool { return strings.Contains(script.Source, ".finally(") })
-	if err == nil && first >= 0 {
-		traces[first], err = o.Replay(ctx, batch[first])
+	for i := 0; i < len(batch) && err == nil; i++ {
+		if i == first || batch[i].Alone {
+			traces[i], err = o.Replay(ctx, batch[i])
+		}
 	}
 	return traces, err
 }
@@ -140,7 +142,7 @@ func TestAFaultThatShowsOnceInAProcessIsNoRace(t *testing.T) {
 	never := func(runners.Script) (program.Trace, bool) { return program.Trace{}, false }
 	runner := onceInAProcess{newScripted(t, "", never), newScripted(t, "Promise.prototype.finally = function () { return this; };", never)}
 	got := run(t, properties.Campaign{Programs: 200, Features: program.Promises, NoCorpus: true}, runner)
-	if len(got.Findings) == 0 || got.Findings[0].Repeats < got.Findings[0].Tries || !got.Findings[0].Standalone {
+	if len(got.Findings) != 1 || !strings.HasPrefix(got.Findings[0].ID(), "finally") || got.Findings[0].Repeats < got.Findings[0].Tries || !got.Findings[0].Standalone {
 		t.Errorf("got %+v", got.Findings)
 	}
 }

@@ -105,8 +105,11 @@ func (x *Examiner) examine(ctx context.Context, f *trial.Failure, suspected caus
 	if w.Violation.Rule == oracle.Hang {
 		x.bench.Hangs.Store(true)
 	}
+	if w.Unbatched && x.surveyed {
+		err = x.surveyAfresh(ctx, w.Script.Uses.Latest())
+	}
 	place := x.join(w)
-	if place == None && w.Repeats > 0 && w.Departure == 0 && !f.Origin.Reference {
+	if place == None && err == nil && !w.Unbatched && w.Repeats > 0 && w.Departure == 0 && !f.Origin.Reference {
 		place, err = x.scanFor(ctx, w)
 	}
 	if place == None {
@@ -142,11 +145,11 @@ func (x *Examiner) likeUnrepeated(w witness.Witness) int {
 }
 
 // joinEvidence keeps a program of the survey apart from the accepted causes. They were fitted
-// to the whole survey, so one that fails outside their triggers is news.
+// to the whole survey, so one that fails outside their triggers is news, unless by a race that it won then.
 func (x *Examiner) joinEvidence(n uint, f *trial.Failure) int {
 	var causes []*cause.Cause
 	for _, other := range x.faults {
-		fitted := other.entry != nil && x.isWritten(f.Origin)
+		fitted := other.entry != nil && x.isWritten(f.Origin) && !other.entry.Record.Race && !f.Origin.Race
 		if other.cause != nil && other.Finding.Changes == "" && other.crashes == crashed(f) && !fitted {
 			causes = append(causes, other.cause)
 		}

@@ -39,6 +39,8 @@ type survey struct {
 	// sample holds the facts of generated programs, to tell how many of them take a trigger.
 	sample  []*oracle.Facts
 	scanned int
+	// afresh holds the features whose written programs have been run in fresh engines too.
+	afresh program.Features
 	// halfShrunk holds the failure that was being examined when the time ran out.
 	halfShrunk map[*trial.Subject]witness.Witness
 	// flukes holds the programs whose crash or hang did not recur.
@@ -115,10 +117,9 @@ func (x *Examiner) complete(ctx context.Context, from, to int, end time.Time, wa
 	return err
 }
 
-// ask runs the wanted programs of a part of the reference sequence, and returns their answers in order.
-func (x *Examiner) ask(ctx context.Context, from, to int, end time.Time, wanted func(*trial.Subject) bool) (answers []answer, err error) {
-	var mu sync.Mutex
-	_, err = x.bench.Sweep(ctx, trial.Sweep{
+// ask runs the wanted programs of a part of the reference sequence.
+func (x *Examiner) ask(ctx context.Context, from, to int, end time.Time, wanted func(*trial.Subject) bool) ([]answer, error) {
+	return x.answer(ctx, trial.Sweep{
 		Count: to - from, End: end, Blocks: true,
 		Subject: func(i int) *trial.Subject {
 			s := x.reference.At(from + i)
@@ -127,18 +128,24 @@ func (x *Examiner) ask(ctx context.Context, from, to int, end time.Time, wanted 
 			}
 			return s
 		},
-		Judged: func(batch trial.Batch) {
-			for i, o := range batch.Outcomes {
-				a := answer{Subject: batch.Subjects[i], Outcome: o}
-				if o.Violates() {
-					a.facts = x.bench.Failure(context.WithoutCancel(ctx), a.Subject, o).Facts
-				}
-				mu.Lock()
-				answers = append(answers, a)
-				mu.Unlock()
-			}
-		},
 	})
+}
+
+// answer runs a sweep of programs from the reference sequence, and returns their answers in order.
+func (x *Examiner) answer(ctx context.Context, sweep trial.Sweep) (answers []answer, err error) {
+	var mu sync.Mutex
+	sweep.Judged = func(batch trial.Batch) {
+		for i, o := range batch.Outcomes {
+			a := answer{Subject: batch.Subjects[i], Outcome: o}
+			if o.Violates() {
+				a.facts = x.bench.Failure(context.WithoutCancel(ctx), a.Subject, o).Facts
+			}
+			mu.Lock()
+			answers = append(answers, a)
+			mu.Unlock()
+		}
+	}
+	_, err = x.bench.Sweep(ctx, sweep)
 	slices.SortFunc(answers, func(a, b answer) int { return cmp.Compare(a.Origin.Index, b.Origin.Index) })
 	return answers, err
 }

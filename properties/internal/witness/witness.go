@@ -18,6 +18,8 @@ type Witness struct {
 	Repeats, Tries int
 	// Standalone says that it also failed as a plain script in a fresh engine.
 	Standalone bool
+	// Unbatched says that it always fails there, and seldom or never in a batch.
+	Unbatched bool
 	// Shift is how many ticks late, or if negative early, the fault makes things, where that could be measured.
 	Shift int
 	// Needs holds the facts that all the smallest forms of the failure share.
@@ -91,6 +93,7 @@ func (q *inquiry) result(ctx context.Context) (Witness, error) {
 	if ctx.Err() != nil {
 		return AsSeen(q.Failure), nil
 	}
+	q.Unbatched = q.way == trial.Fresh && q.Repeats > 0 && !q.Race()
 	return q.Witness, q.err
 }
 

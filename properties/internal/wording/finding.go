@@ -27,17 +27,12 @@ func Finding(ctx context.Context, bench *trial.Bench, w witness.Witness) result.
 		Rule: string(v.Rule), Statement: v.Rule.Statement(), Link: v.Rule.Link(), Summary: summary(v.Summary, w.Shift),
 		Source: w.Script.Source, Observed: kept(w.Trace.Lines), Expected: kept(v.Expected), Legal: v.Legal, Detail: w.Trace.Detail,
 		Repeats: w.Repeats, Tries: w.Tries, Standalone: w.Standalone, Shift: w.Shift, Steps: []string{},
-		Feature: latest(w.Script.Uses & bench.Features),
+		Feature: (w.Script.Uses & bench.Features).Latest(),
 	}
 	if ctx.Err() == nil {
 		f.Allowed, _ = oracle.Allowed(w.Program, bench.Host, w.Trace.Lines[:v.Legal], w.Deviations)
 	}
 	return f
-}
-
-// latest returns the most particular of the features.
-func latest(features program.Features) program.Features {
-	return slices.Max(slices.Collect((features | program.Sync).Each()))
 }
 
 func summary(wrong string, shift int) string {
@@ -68,7 +63,7 @@ func Explain(f *result.Finding, triggers []cause.Trigger, tested program.Feature
 		}
 	}
 	if features > program.Promises|program.Sync || f.Feature == 0 {
-		f.Feature = latest(features)
+		f.Feature = features.Latest()
 	}
 }
 
