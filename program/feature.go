@@ -3,8 +3,8 @@ package program
 import (
 	"fmt"
 	"iter"
-	"math/bits"
 	"maps"
+	"math/bits"
 	"slices"
 	"strings"
 )
