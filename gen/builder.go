@@ -118,8 +118,7 @@ func (b *builder) lastWords(e env) (last []stmt) {
 	for _, s := range b.epilogue {
 		last = append(last, b.later(s)...)
 	}
-	b.upTo(1, func() { last = append(last, b.log()) })
-	if b.has(p.Errors) && !b.setup.Module && b.chance(15) {
+	if last = append(last, b.log()); b.has(p.Errors) && !b.setup.Module && b.chance(15) {
 		last = append(last, throw(b.reason()))
 	}
 	return last

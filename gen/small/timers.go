@@ -6,6 +6,9 @@ import (
 	p "github.com/loopcheck/loopcheck/program"
 )
 
+// spin makes the short timers before it overdue.
+var spin = piece(p.LongTasks, "{ const end = Date.now() + 6; while (Date.now() < end); }")
+
 // timers sets delays against each other, and cancels each thing from each place.
 func timers() []part {
 	const timeout = "setTimeout(() => console.log(#)$1);"
@@ -14,7 +17,6 @@ func timers() []part {
 	timeouts := cross(parts(p.Timeouts, timeout), delays)
 	odd := cross(parts(p.Timeouts, timeout), oddDelays)
 	interval := parts(p.Intervals, "let runs = 0;\nconst id = setInterval(v => { console.log(#, v); if (++runs === 2) clearInterval(id); else { $1 } }, $2, 1);")
-	spin := piece(p.LongTasks, "{ const end = Date.now() + 6; while (Date.now() < end); }")
 	return slices.Concat(
 		cross(parts(0, "$1\n$2"), timeouts, timeouts),
 		cross(parts(0, "$1\n$2", "$2\n$1"), odd, timeouts[1:3]),
