@@ -13,6 +13,12 @@ func (m *Machine) asyncFromSync(sync *iterator) *iterator {
 	return &iterator{m: m, object: o, next: m.Get(o, "next"), async: true}
 }
 
+// wrapperDeviates decides at each place, since a compiler brings its own wrappers for the syntax
+// and leaves Array.fromAsync with the engine's.
+func (m *Machine) wrapperDeviates(d program.Deviations) bool {
+	return m.host.Deviates(d) && m.host.Choose(2) == 0
+}
+
 // requestFromSync is the wrapper's next, return and throw.
 func (m *Machine) requestFromSync(sync *iterator, kind completionKind, args Args) Value {
 	answer := m.NewPromise()
@@ -26,7 +32,7 @@ func (m *Machine) requestFromSync(sync *iterator, kind completionKind, args Args
 			}
 		case thrown:
 			if method = m.getMethod(sync.object, "throw"); method == nil {
-				if m.host.Deviates(program.SyncIteratorLeftOpen) {
+				if m.wrapperDeviates(program.SyncIteratorLeftOpen) {
 					m.Throw(args.At(0))
 				}
 				m.proceed(sync.close(Completion{}))
@@ -38,7 +44,7 @@ func (m *Machine) requestFromSync(sync *iterator, kind completionKind, args Args
 			m.continueFromSync(sync, sync.call(method, args...), answer, kind != returned)
 			return nil
 		})
-		if called.Threw() && kind != returned && m.host.Deviates(program.ClosesAfterThrow) {
+		if called.Threw() && kind != returned && m.wrapperDeviates(program.ClosesAfterThrow) {
 			sync.close(called)
 		}
 		return m.proceed(called)
@@ -59,7 +65,7 @@ func (m *Machine) continueFromSync(sync *iterator, result *Object, answer *Promi
 			return
 		}
 		m.Note(step.FromSyncRejects)
-		if closeOnRejection && !done && !m.host.Deviates(program.SyncIteratorLeftOpen) {
+		if closeOnRejection && !done && !m.wrapperDeviates(program.SyncIteratorLeftOpen) {
 			sync.close(c)
 		}
 		answer.Reject(c.Value)

@@ -32,6 +32,8 @@ type Host interface {
 	Spin(wait func())
 	// Deviates reports whether the run takes the given departure from the standards.
 	Deviates(program.Deviations) bool
+	// Choose returns a number below n, where 0 is the likeliest case.
+	Choose(n int) int
 }
 
 // A Job is a microtask.
