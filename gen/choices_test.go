@@ -68,15 +68,14 @@ func keeps(larger, smaller *program.Program) bool {
 	return !slices.ContainsFunc(smaller.Body, func(s program.Stmt) bool { return !has[shape(s)] })
 }
 
-func TestDeletingAWordLeavesTheOtherStatements(t *testing.T) {
+func tape(n uint64) gen.Tape { return gen.Tape{n, 5 * n, 5*n + 1, 5*n + 2, 5*n + 3, 5*n + 4} }
+
+func TestDeletingANumberLeavesTheOtherStatements(t *testing.T) {
 	const tapes = 400
 	kept := 0
-	for seed := range uint64(tapes) {
-		tape := gen.NewTape(seed)
-		words := strings.Fields(string(tape))
-		at := 1 + int(seed)%(len(words)-1)
-		shorter := gen.Tape(strings.Join(slices.Delete(words, at, at+1), " "))
-		whole, rest := tape.Program(program.Web, program.Core), shorter.Program(program.Web, program.Core)
+	for n := range uint64(tapes) {
+		at := 1 + int(n%5)
+		whole, rest := tape(n).Program(program.Web, program.Core), slices.Delete(tape(n), at, at+1).Program(program.Web, program.Core)
 		if len(rest.Body) < len(whole.Body) && keeps(whole, rest) {
 			kept++
 		}
@@ -86,11 +85,11 @@ func TestDeletingAWordLeavesTheOtherStatements(t *testing.T) {
 	}
 }
 
-func TestAnyTextIsATape(t *testing.T) {
-	for _, tape := range []gen.Tape{"", " ", "\xff\x00", gen.Tape(strings.Repeat("a ", 10000))} {
-		source := tape.Program(program.Node, program.Node.Features()).String()
+func TestATapeMayHaveAnyLength(t *testing.T) {
+	for _, length := range []int{0, 1, 10000} {
+		source := make(gen.Tape, length).Program(program.Node, program.Node.Features()).String()
 		if _, err := program.Parse("", source); err != nil || source == "" {
-			t.Errorf("%.20q gives %q: %v", tape, source, err)
+			t.Errorf("%d numbers give %q: %v", length, source, err)
 		}
 	}
 }

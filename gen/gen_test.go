@@ -57,7 +57,7 @@ func TestProgramsEndAndLeaveNothingUncaught(t *testing.T) {
 		for _, features := range []program.Features{program.Core, host.Features() &^ (program.Errors | program.Rejections), host.Features()} {
 			for i := range 600 {
 				for _, p := range []*program.Program{
-					gen.Nth(1, i, host, features), gen.NewTape(uint64(i)).Program(host, features), gen.Programs(host, features).Example(i),
+					gen.Nth(1, i, host, features), tape(uint64(i)).Program(host, features), gen.Programs(host, features).Example(i),
 				} {
 					predicted, err := oracle.Predict(p, host)
 					if err != nil || predicted.Uncaught() && !features.Has(program.Errors) {

@@ -12,6 +12,9 @@ type Op = step.Op
 // Ops is a set of Op.
 type Ops = step.Set
 
+// PutsOffDrain reports whether a run with these ops drained Node's queues late, because of an exception.
+func PutsOffDrain(ops Ops) bool { return ops.Has(step.SkippedDrain) }
+
 // EveryOp yields each Op, in order.
 func EveryOp() iter.Seq[Op] { return step.Every() }
 

@@ -26,7 +26,7 @@ func Fuzz(f *testing.F, e Engine) {
 }
 
 // Fuzz makes f a fuzz target for a runner, with the campaign's host, features,
-// strictness and known findings. Its input is a gen.Tape.
+// strictness and known findings. Its inputs make a gen.Tape.
 func (c Campaign) Fuzz(f *testing.F, runner runners.Runner) {
 	f.Helper()
 	checker, err := c.plan().Checker(f.Context(), runner)
@@ -34,10 +34,12 @@ func (c Campaign) Fuzz(f *testing.F, runner runners.Runner) {
 		f.Fatal(err)
 	}
 	for seed := range uint64(8) {
-		f.Add(string(gen.NewTape(seed)))
+		n := seed << 32 // far apart, since the fuzzer changes a number by little
+		f.Add(n, n+1<<24, n+2<<24, n+3<<24, n+4<<24)
 	}
-	f.Fuzz(func(t *testing.T, tape string) {
-		finding, err := checker.Check(t.Context(), gen.Tape(tape).Program(checker.Tested()))
+	// The inputs are numbers, since Go's fuzzer would spend a minute on minimising each new string of bytes.
+	f.Fuzz(func(t *testing.T, traits, first, second, third, fourth uint64) {
+		finding, err := checker.Check(t.Context(), gen.Tape{traits, first, second, third, fourth}.Program(checker.Tested()))
 		if err != nil {
 			t.Fatal(err)
 		}

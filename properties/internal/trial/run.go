@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/loopcheck/loopcheck/oracle"
 	"github.com/loopcheck/loopcheck/program"
 	"github.com/loopcheck/loopcheck/runners"
 )
@@ -31,7 +32,7 @@ func (b *Bench) Runs(ctx context.Context, way Way, subjects []*Subject, times in
 	if err != nil {
 		return nil, err
 	}
-	if err := b.settle(ctx, all, outcomes); err != nil {
+	if err := b.settle(ctx, way, all, outcomes); err != nil {
 		return nil, err
 	}
 	return slices.Collect(slices.Chunk(outcomes, times)), nil
@@ -58,14 +59,16 @@ func (b *Bench) Try(ctx context.Context, way Way, subject *Subject, times int) (
 	return worst[0], nil
 }
 
-// settle runs by themselves those whose order the others in the event loop may have disturbed.
-func (b *Bench) settle(ctx context.Context, subjects []*Subject, outcomes []Outcome) error {
+// settle runs by themselves those whose order other programs may have disturbed: the ones in the same
+// event loop, or earlier ones whose timers wake a kept process for nothing, and so move a drain that was put off.
+func (b *Bench) settle(ctx context.Context, way Way, subjects []*Subject, outcomes []Outcome) error {
 	var alone []*Subject
 	var places []int
 	for i, o := range outcomes {
-		if o.Disturbed {
+		stale := way == Batched && !subjects[i].Script.Alone && o.Violates() && oracle.PutsOffDrain(o.Ops)
+		if o.Disturbed || stale {
 			again := *subjects[i]
-			again.Script.Exclusive = true
+			again.Script.Exclusive, again.Script.Alone = true, again.Script.Alone || stale
 			alone, places = append(alone, &again), append(places, i)
 		}
 	}
