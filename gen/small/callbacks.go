@@ -124,7 +124,7 @@ func failures(host p.Host) []part {
 	repeating := piece(p.Intervals, "$1\nlet runs = 0;\nconst id = setInterval(() => { if (++runs === 2) clearInterval(id); throw runs; });")
 	listens := onRejection.fill(text(""))
 	const lone = "const lone = Promise.reject(1);"
-	overdue := cross(parts(0, "$1\n$2"), throws[1:5], []part{spin})
+	overdue := cross(parts(0, "$1\n$2"), throws, []part{spin})
 	return slices.Concat(throws, overdue, []part{repeating.fill(onError)},
 		cross(parts(0, "$1\nPromise.reject(1);\nPromise.reject(2);\n$2"), []part{listens, onRejection.fill(job[0])}, job),
 		cross(parts(0, "$1\n$2\n$3\n"+lone), []part{listens}, []part{onHandled}, cross(basicSchedulers, parts(0, "lone.catch(() => console.log(#));"))),

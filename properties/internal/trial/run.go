@@ -68,7 +68,8 @@ func (b *Bench) settle(ctx context.Context, way Way, subjects []*Subject, outcom
 		stale := way == Batched && !subjects[i].Script.Alone && o.Violates() && oracle.PutsOffDrain(o.Ops)
 		if o.Disturbed || stale {
 			again := *subjects[i]
-			again.Script.Exclusive, again.Script.Alone = true, again.Script.Alone || stale
+			again.Script.Exclusive = true
+			again.Script.Alone = again.Script.Alone || stale
 			alone, places = append(alone, &again), append(places, i)
 		}
 	}

@@ -19,7 +19,7 @@ process.nextTick(() => {
   throw 0;
 });`
 
-// A staleNode prints in a batch what a kept process has been seen to.
+// A staleNode drains before a timer in a batch, as a kept process once did in a longer program.
 type staleNode struct{ runners.Runner }
 
 func (n staleNode) Run(ctx context.Context, batch []runners.Script) ([]program.Trace, error) {
