@@ -163,6 +163,16 @@ b.port2.postMessage('b1');
 		`new Response().text().then(() => console.log('body'));
 Promise.resolve().then().then(() => console.log('tick 2'));
 `},
+	program.AbortRejectsRead: {
+		"An abort rejects the read of a body at once, and not in a task.",
+		"https://fetch.spec.whatwg.org/#body-fully-read",
+		`const controller = new AbortController();
+fetch('/a', { signal: controller.signal }).then(response => {
+  response.text().catch(error => console.log(error.name));
+  controller.abort();
+  queueMicrotask(() => console.log('job'));
+});
+`},
 	program.TimersPhaseRepeats: {
 		"If a job after the last timer of a phase starts a timer, timers that have become due run before the immediates.",
 		"https://github.com/libuv/libuv/pull/4250",

@@ -42,7 +42,7 @@ func TestLanguageAgreesWithChrome(t *testing.T) {
 // witnessedOn names an engine that makes each departure.
 var witnessedOn = map[string]program.Deviations{
 	"chrome": program.V8&^program.Lagging | program.DepthInMicrotasks | program.IntervalOnGrid | program.ObserversByCreation |
-		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.AbortRemovesTwin,
+		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.AbortRemovesTwin | program.AbortRejectsRead,
 	"firefox": program.EarlyClamp | program.IntervalFromStart | program.LateObserverMicrotask | program.NullBodyTask |
 		program.UnusedThenDropped,
 	"node":    program.TimersPhaseRepeats,

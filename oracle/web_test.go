@@ -45,10 +45,6 @@ var webCases = []struct{ name, source, want string }{
 			response.text().catch(log); response.json().catch(log);
 			queueMicrotask(() => log(response.bodyUsed));
 		})`, "AbortError|AbortError|false"},
-	{"an abort during a read", `const controller = new AbortController();
-		fetch('/a', { signal: controller.signal }).then((response) => {
-			response.text().catch(log); controller.abort(); queueMicrotask(() => log('job'));
-		})`, "AbortError|job"},
 	{"the host's classes", `const { reason } = AbortSignal.abort();
 		log(reason instanceof DOMException, reason.code, window instanceof EventTarget, div instanceof HTMLDivElement);
 		onmessage = (e) => { e.data = 2; log(e instanceof MessageEvent, e.data) }; postMessage(1)`, "true 20 true true|true 1"},

@@ -30,6 +30,7 @@ const (
 	ErrorBeforeMicrotasks
 	PortsUnordered
 	NullBodyTask
+	AbortRejectsRead
 	CaptureNotFirst
 	AbortRemovesTwin
 	UnusedThenDropped
@@ -59,7 +60,7 @@ var deviationNames = []string{
 	"closes-after-throw", "rejected-return-resumes",
 	"no-clamp", "early-clamp", "depth-in-microtasks", "interval-on-grid", "interval-from-start",
 	"observers-by-creation", "late-observer-microtask", "error-before-microtasks", "ports-unordered", "null-body-task",
-	"capture-not-first", "abort-removes-twin", "unused-then-dropped",
+	"abort-rejects-read", "capture-not-first", "abort-removes-twin", "unused-then-dropped",
 	"timers-phase-repeats", "module-in-poll-phase", "immediate-before-drain",
 }
 

@@ -29,7 +29,8 @@ import (
 
 const (
 	chromeDeviations = program.DepthInMicrotasks | program.IntervalOnGrid | program.ObserversByCreation |
-		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.AbortRemovesTwin | program.V8
+		program.ErrorBeforeMicrotasks | program.PortsUnordered | program.CaptureNotFirst | program.AbortRemovesTwin |
+		program.AbortRejectsRead | program.V8
 	// realTime is the features that do not work on a virtual clock.
 	realTime = program.LongTasks | program.Frames | program.Fetch | program.Geolocation | program.Clicks
 	// Chrome asks for a source position at each rejection, and a lazy one costs another

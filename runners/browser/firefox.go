@@ -23,7 +23,7 @@ import (
 
 const firefoxDeviations = program.EarlyClamp | program.DepthInMicrotasks | program.IntervalFromStart |
 	program.ObserversByCreation | program.LateObserverMicrotask | program.ErrorBeforeMicrotasks |
-	program.PortsUnordered | program.NullBodyTask | program.UnusedThenDropped | program.Lagging
+	program.PortsUnordered | program.NullBodyTask | program.AbortRejectsRead | program.UnusedThenDropped | program.Lagging
 
 var firefoxNames = []string{
 	"firefox-esr", "firefox",

@@ -117,9 +117,8 @@ func (h *host) readBody(r *response, convert func(string) js.Value) js.Value {
 	default:
 		r.used = hasBody
 		task := h.queue(&h.loose, step.Response, 1, nil, settle)
-		// The standard's text rejects in a task, and browsers as part of the abort. Both are taken as legal.
 		r.onAbort(func() {
-			if h.isQueued(task) && h.Choose(2) == 0 {
+			if h.isQueued(task) && h.Deviates(program.AbortRejectsRead) && h.Choose(2) == 0 { // unless the last chunk has come
 				h.abandon(task, p, r.signal.reason)
 			}
 		})

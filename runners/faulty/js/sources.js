@@ -100,7 +100,8 @@ class Response {
   read(parse) {
     if (this.bodyUsed && !has('body-read-twice')) return network(null, AbortSignal.abort(new TypeError('the body is used')));
     this.bodyUsed = this.content !== undefined;
-    return network(() => parse(this.content || ''), this.signal, !this.bodyUsed || has('body-read-in-job'));
+    const abortedBefore = this.signal && this.signal.aborted; // a later abort finds the last chunk read
+    return network(() => parse(this.content || ''), abortedBefore && this.signal, !this.bodyUsed || has('body-read-in-job'));
   }
 
   text() { return this.read(String); }

@@ -20,3 +20,17 @@ func TestCompiledCodeNeedNotShareTheEnginesDeviation(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyADeviationRejectsAReadAtOnce(t *testing.T) {
+	p := parse(t, oracle.Describe(program.AbortRejectsRead).Witness)
+	atOnce, inTask := program.Trace{Lines: []string{"AbortError", "job"}}, program.Trace{Lines: []string{"job", "AbortError"}}
+	for _, c := range []struct {
+		trace   program.Trace
+		allowed program.Deviations
+		want    oracle.Verdict
+	}{{inTask, 0, oracle.Conforms}, {atOnce, 0, oracle.Violates}, {atOnce, program.AbortRejectsRead, oracle.Deviates}} {
+		if j, err := oracle.Judge(p, program.Web, c.trace, c.allowed); err != nil || j.Verdict != c.want {
+			t.Errorf("%q with %q allowed is judged %v, %v", c.trace.Lines, c.allowed, j.Verdict, err)
+		}
+	}
+}
